@@ -1,0 +1,1 @@
+"""The Dagster graph, the child processes that do its work, and the command line."""

@@ -1,0 +1,60 @@
+"""The `cos` command. A command's module imports what is slow inside the command, so `--help` is quick."""
+
+import importlib
+import sys
+
+import click
+
+from resources.files import make_private
+from rules.errors import CosError
+from rules.plain_text import printable
+
+# Command, then the module that defines it under that name.
+COMMANDS = {
+    "demo": "demo",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = importlib.import_module(f"cos_assets.cli.{COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name.replace("-", "_"))
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="personal-cos")
+def cos() -> None:
+    """A chief of staff for one person: it reads your mail, changes nothing, and briefs you.
+
+    The data home is $COS_HOME, or else your platform's data folder.
+
+    \b
+    Example:
+      cos demo
+    """
+
+
+def main() -> None:
+    """The one place where an error becomes a message and an exit status."""
+    make_private()
+    try:
+        cos(prog_name="cos")
+    except CosError as error:
+        _leave(str(error), error.exit_status)
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        _leave(f"{error.strerror or type(error).__name__}{place}. To find the cause, run: cos doctor", 1)
+    except Exception as error:
+        # Its text may quote mail, so only its type is shown.
+        _leave(f"cos stopped on an unexpected {type(error).__name__}. Run: cos doctor", 1)
+
+
+def _leave(text: str, status: int) -> None:
+    click.echo(printable(text), err=True)
+    sys.exit(status)

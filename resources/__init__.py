@@ -1,0 +1,1 @@
+"""Everything that touches the world: the data home, ledgers, mail servers, files and secrets."""

@@ -1,0 +1,156 @@
+"""Reading and editing the TOML files under config/. Reading never fails: a fault is a warning."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from resources.files import write_atomically
+from resources.home import Home
+from rules.errors import InputError
+from rules.plain_text import one_line
+from rules.records.base import Notice, sha256
+from rules.records.settings import Settings, Work
+
+# Every other key lives in system.toml.
+_FILE_OF_KEY = {"sources": "providers", "features": "features", "schedules": "schedules"}
+FILES = ("system", *_FILE_OF_KEY.values())
+
+
+@dataclass(frozen=True)
+class Config:
+    settings: Settings
+    warnings: tuple[Notice, ...]
+
+    @property
+    def hash(self) -> str:
+        return sha256(self.settings.model_dump_json())
+
+
+def read_typed_text(path: Path) -> str:
+    """A text file as any editor saves it: UTF-8 or UTF-16 with or without a mark, or Windows-1252."""
+    data = path.read_bytes()
+    try:
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def load_config(home: Home) -> Config:
+    values: dict[str, Any] = {}
+    warnings = []
+    for name in FILES:
+        try:
+            values |= tomllib.loads(read_typed_text(home.config_file(name)))
+        except (OSError, tomllib.TOMLDecodeError) as error:
+            warnings.append(_unusable(name, error))
+            if name == "system":
+                values["work"] = _last_work_boundary(home)
+    while True:
+        try:
+            return Config(Settings.model_validate(values), tuple(warnings))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            key = _drop(values, fault["loc"])
+            text = f"{key} in config/{file_of(key)}.toml is ignored: {_reason(fault)}. Correct it there."
+            warnings.append(Notice(code="config_invalid", text=one_line(text, 300)))
+
+
+def file_of(key: str) -> str:
+    return _FILE_OF_KEY.get(key.partition(".")[0], "system")
+
+
+def set_values(home: Home, changes: Mapping[str, object]) -> None:
+    """Set dotted keys, or remove those set to None. Comments survive; an invalid change writes nothing."""
+    documents = {name: _editable(home, name) for name in {file_of(key) for key in changes}}
+    for key, value in changes.items():
+        *tables, leaf = key.split(".")
+        table: Any = documents[file_of(key)]
+        for name in tables:
+            if not isinstance(table.get(name), dict):
+                table[name] = tomlkit.table()
+            table = table[name]
+        if value is None:
+            table.pop(leaf, None)
+        else:
+            table[leaf] = _validated(key, value)
+    for name, document in documents.items():
+        write_atomically(home.config_file(name), tomlkit.dumps(document))
+    remember_work_boundary(home, load_config(home))
+
+
+def remember_work_boundary(home: Home, config: Config) -> None:
+    """Keep a copy, so that a broken system.toml can't let work mail in: stored mail is never removed."""
+    if config.settings.work != Work.model_validate(_last_work_boundary(home)):
+        write_atomically(home.last_work_boundary, config.settings.work.model_dump_json())
+
+
+def _last_work_boundary(home: Home) -> dict[str, Any]:
+    try:
+        return Work.model_validate_json(home.last_work_boundary.read_bytes()).model_dump(mode="json")
+    except (OSError, ValidationError):
+        return {}
+
+
+def _validated(key: str, value: object) -> object:
+    path = key.split(".")
+    nested: Any = value
+    for name in reversed(path):
+        nested = {name: nested}
+    try:
+        clean: Any = Settings.model_validate(nested).model_dump(mode="json", exclude_unset=True)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        given = one_line(str(fault["input"]), 80)
+        raise InputError(f'{key} cannot be "{given}": {_reason(fault)}. Nothing was changed.') from None
+    for name in path:
+        clean = clean[name]
+    return clean
+
+
+def _editable(home: Home, name: str) -> tomlkit.TOMLDocument:
+    path = home.config_file(name)
+    try:
+        return tomlkit.parse(read_typed_text(path) if path.exists() else "")
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path} can't be read ({error}). Mend or remove it, then try again.") from None
+
+
+def _unusable(name: str, error: Exception) -> Notice:
+    kept = ", with the last known work boundary" if name == "system" else ""
+    if isinstance(error, FileNotFoundError):
+        text = f"config/{name}.toml is missing, so its defaults apply{kept}. Restore it, or run: cos init"
+        return Notice(code="config_missing", text=text)
+    cause = error.strerror if isinstance(error, OSError) else one_line(str(error))
+    text = f"config/{name}.toml can't be read ({cause}), so its defaults apply{kept}. Correct that file."
+    return Notice(code="config_broken", text=text)
+
+
+def _reason(fault: ErrorDetails) -> str:
+    if fault["type"] == "extra_forbidden":
+        return "there is no such setting (cos config show lists them)"
+    if fault["type"] == "tuple_type":
+        return 'it must be a list, such as ["one", "two"]'
+    message = fault["msg"].removeprefix("Value error, ")
+    return message[:1].lower() + message[1:]
+
+
+def _drop(values: dict[str, Any], location: Sequence[str | int]) -> str:
+    """Remove the smallest value that holds the fault, and name it."""
+    holder: Any = values
+    step, *deeper = location
+    walked = [step]
+    for following in deeper:
+        inner = holder[step]
+        if not (following in inner if isinstance(inner, dict) else isinstance(following, int)):
+            break
+        holder, step = inner, following
+        walked.append(step)
+    del holder[step]
+    return ".".join(name for name in walked if isinstance(name, str))

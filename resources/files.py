@@ -1,0 +1,48 @@
+"""Writing so that a crash leaves the old file or the new one, and never a mixture."""
+
+import hashlib
+import os
+import tempfile
+from pathlib import Path
+
+from rules.errors import CosError
+from rules.records.base import sha256
+
+
+def make_private() -> None:
+    """Call at the start of each process: what it creates is then the operator's alone."""
+    os.umask(0o077)
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def sync(path: Path) -> None:
+    """Flush a file, or a folder's list of names, to the disk."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def write_atomically(path: Path, content: bytes | str) -> str:
+    """Replace `path` once the new content has been read back intact. Returns its hash."""
+    data = content.encode() if isinstance(content, str) else content
+    digest = sha256(data)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".part")
+    staged = Path(name)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(data)
+        sync(staged)
+        if file_sha256(staged) != digest:
+            raise CosError(f"{path} did not read back as it was written. Check the disk.", "write_failed")
+        staged.replace(path)
+    finally:
+        staged.unlink(missing_ok=True)
+    sync(path.parent)
+    return digest

@@ -1,0 +1,135 @@
+"""The data home. Every path under it is named here and nowhere else."""
+
+import os
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+import platformdirs
+
+from rules.errors import InputError
+
+HOME_VARIABLE = "COS_HOME"
+
+
+def _day_folder(at: datetime) -> str:
+    return f"{at.astimezone(UTC):%Y/%m/%d}"
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    @classmethod
+    def locate(cls) -> "Home":
+        named = os.environ.get(HOME_VARIABLE)
+        root = Path(named).expanduser() if named else platformdirs.user_data_path("personal-cos")
+        return cls(root.absolute())
+
+    @classmethod
+    def existing(cls) -> "Home":
+        home = cls.locate()
+        if not home.exists():
+            raise InputError(f"There is no data home at {home.root}. Make one with: cos init", "no_home")
+        return home
+
+    def exists(self) -> bool:
+        """A home that has lost its config is still a home: it runs on the defaults, with a warning."""
+        return self.config.is_dir() or self.ledgers.is_dir()
+
+    def relative(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix()
+
+    # What the operator edits
+
+    @property
+    def config(self) -> Path:
+        return self.root / "config"
+
+    def config_file(self, name: str) -> Path:
+        return self.config / f"{name}.toml"
+
+    def rule_pack(self, domain: str) -> Path:
+        return self.config / "rules" / f"{domain}-v1.toml"
+
+    # Small files that are replaced
+
+    @property
+    def state(self) -> Path:
+        return self.root / "state"
+
+    def cursor(self, domain: str, source: str) -> Path:
+        return self.state / "cursors" / f"{domain}-{source}.json"
+
+    def lock(self, name: str) -> Path:
+        return self.state / "locks" / f"{name}.lock"
+
+    @property
+    def last_work_boundary(self) -> Path:
+        return self.state / "work-boundary.json"
+
+    @property
+    def secrets(self) -> Path:
+        """Keys and tokens that cos makes for itself. Backups leave this folder out."""
+        return self.state / "secrets"
+
+    # Append-only files
+
+    @property
+    def ledgers(self) -> Path:
+        return self.root / "ledger"
+
+    def ledger(self, name: str) -> Path:
+        return self.ledgers / f"{name}.jsonl"
+
+    @property
+    def run_ledgers(self) -> Path:
+        return self.ledgers / "runs"
+
+    def run_ledger(self, at: datetime) -> Path:
+        return self.run_ledgers / f"{_day_folder(at)}.jsonl"
+
+    @property
+    def chains(self) -> Path:
+        return self.ledgers / "chains"
+
+    def chain(self, name: str) -> Path:
+        return self.chains / f"{name}.jsonl"
+
+    # Immutable run folders
+
+    @property
+    def artefacts(self) -> Path:
+        return self.root / "artefacts"
+
+    def artefact(self, chain: str, at: datetime, run_id: str) -> Path:
+        return self.artefacts / chain / _day_folder(at) / run_id
+
+    # What the phone may read
+
+    @property
+    def export(self) -> Path:
+        return self.root / "export"
+
+    def latest(self, suffix: str = "json") -> Path:
+        return self.export / f"latest.{suffix}"
+
+    def exported_brief(self, at: datetime, publication_id: str, suffix: str) -> Path:
+        return self.export / "briefs" / _day_folder(at) / f"{publication_id}.{suffix}"
+
+    # Disposable: all of it can be deleted while nothing runs
+
+    @property
+    def var(self) -> Path:
+        return self.root / "var"
+
+    @property
+    def staging(self) -> Path:
+        return self.var / "staging"
+
+    @property
+    def dagster(self) -> Path:
+        return self.var / "dagster"
+
+    def index(self, name: str) -> Path:
+        return self.var / "index" / f"{name}.sqlite"

@@ -1,0 +1,1 @@
+"""Turning a message, wherever it was read, into an envelope."""

@@ -1,0 +1,1 @@
+"""Pure logic: records, extraction, judging, guards and the fold. No I/O and no clock."""

@@ -1,0 +1,1 @@
+"""The email domain: its envelope, and how a message is judged."""

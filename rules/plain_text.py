@@ -1,0 +1,20 @@
+"""Keeping other people's text harmless on a terminal and on one line of a brief."""
+
+import re
+
+# C0 and C1 controls but tab and newline, direction overrides, and lone surrogates.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _CONTROLS.sub("", text)
+
+
+def one_line(text: str, limit: int = 200) -> str:
+    line = printable(" ".join(text.split()))
+    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """Such as "1 message" or "2,000 messages"."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -1,0 +1,1 @@
+"""The frozen records that pass between stages and are stored in the data home."""

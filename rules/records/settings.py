@@ -1,0 +1,118 @@
+"""The operator's configuration, with every default."""
+
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, ConfigDict, Field, PositiveInt, StringConstraints
+
+from rules.records.base import Record
+
+DateOrder = Literal["dmy", "mdy"]
+
+
+def _known_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError("it is not an IANA time zone such as Australia/Sydney") from None
+    return name
+
+
+def _address(text: str) -> str:
+    local, _, domain = text.strip().lower().partition("@")
+    if not local or not domain or "@" in domain or any(mark in local + domain for mark in " <>,;"):
+        raise ValueError("it is not an address such as you@example.org")
+    return f"{local}@{domain}"
+
+
+def _domain(text: str) -> str:
+    name = text.strip().lower().lstrip("*@.")
+    if "." not in name or any(mark in name for mark in " @/,;:"):
+        raise ValueError("it is not a domain such as example.org")
+    return name
+
+
+Address = Annotated[str, AfterValidator(_address)]
+DomainName = Annotated[str, AfterValidator(_domain)]
+SourceName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$")]
+ClockTime = Annotated[str, StringConstraints(pattern=r"^([01]\d|2[0-3]):[0-5]\d$")]
+
+
+class Section(Record):
+    """A misspelt key is an error, never a silent default."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Work(Section):
+    domains: tuple[DomainName, ...] = ()
+    addresses: tuple[Address, ...] = ()
+    terms: tuple[str, ...] = ()
+
+
+class Horizons(Section):
+    """In days."""
+
+    act: PositiveInt = 7
+    review: PositiveInt = 14
+    legal_act: PositiveInt = 30
+    legal_reminders: tuple[PositiveInt, ...] = (180, 90)
+    undated_bill: PositiveInt = 7
+    linger: PositiveInt = 7
+    long_overdue: PositiveInt = 14
+    waiting: PositiveInt = 5
+    follow_up: PositiveInt = 2
+
+
+class Features(Section):
+    model_labels_observe: bool = True
+    model_labels_visible: bool = False
+    model_summaries_observe: bool = True
+    model_summaries_visible: bool = False
+    draft_generation_observe: bool = False
+    draft_generation_visible: bool = False
+
+
+class Limits(Section):
+    """Seconds that a stage, or a whole run, may take before it is ended."""
+
+    collector_seconds: PositiveInt = 1200
+    rules_seconds: PositiveInt = 240
+    enricher_seconds: PositiveInt = 120
+    verifier_seconds: PositiveInt = 240
+    run_seconds: PositiveInt = 2400
+
+
+class Schedules(Section):
+    briefs: Annotated[tuple[ClockTime, ...], Field(min_length=1)] = ("05:00", "17:30", "21:30")
+    grace_minutes: PositiveInt = 60
+
+
+class Source(Section):
+    """One place to read. `path` is for kinds that read files; the rest is for IMAP."""
+
+    kind: str
+    path: str = ""
+    host: str = ""
+    port: int = Field(993, ge=1, le=65535)
+    security: Literal["auto", "tls", "starttls"] = "auto"
+    user: str = ""
+    password_file: str = ""
+    ca_file: str = ""
+
+
+class Settings(Section):
+    timezone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
+    addresses: tuple[Address, ...] = ()
+    date_order: DateOrder | None = None
+    critical_senders: tuple[str, ...] = ()  # addresses or domains
+    work: Work = Work()
+    horizons: Horizons = Horizons()
+    limits: Limits = Limits()
+    features: Features = Features()
+    schedules: Schedules = Schedules()
+    sources: dict[SourceName, Source] = Field(default_factory=dict)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)

@@ -1,0 +1,1 @@
+"""Noticing when things did not run."""
