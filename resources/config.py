@@ -14,7 +14,7 @@ from resources.files import write_atomically
 from resources.home import Home
 from rules.errors import InputError
 from rules.plain_text import one_line
-from rules.records.base import Notice, sha256
+from rules.records.base import Notice
 from rules.records.settings import Settings, Work
 
 # Every other key lives in system.toml.
@@ -26,10 +26,6 @@ FILES = ("system", *_FILE_OF_KEY.values())
 class Config:
     settings: Settings
     warnings: tuple[Notice, ...]
-
-    @property
-    def hash(self) -> str:
-        return sha256(self.settings.model_dump_json())
 
 
 def read_typed_text(path: Path) -> str:

@@ -86,6 +86,9 @@ class MailEnvelope(Envelope):
     known_sender: bool = False  # seen before outside Junk and Trash, or written to by the operator
     normalizer_version: int = 1
 
+    def quotable(self) -> str:
+        return f"{self.content.subject}\n{self.content.text}"
+
     def citation(self) -> Citation:
         return Citation(
             source_id=self.source_id,
@@ -93,6 +96,7 @@ class MailEnvelope(Envelope):
             sender=self.content.sender,
             sender_name=self.content.sender_name,
             received_at=self.received_at,
+            sent_at=self.source_time,
             account=self.account_alias,
             folder=self.source_locator.mailbox,
         )

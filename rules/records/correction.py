@@ -23,5 +23,6 @@ class Correction(Record):
     action: Action
     at: Instant
     day: date | None = None  # for snooze and due
+    sequence: int | None = None  # of the newest brief at the time; when it is known, `at` orders nothing
     via: str = "cli"
     origin: str = ""  # the message or dropped file that carried it, so that it counts once

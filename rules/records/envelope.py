@@ -16,8 +16,14 @@ class Citation(Record):
     sender: str = Field(alias="from")
     sender_name: str = ""
     received_at: Instant
+    sent_at: Instant | None = None
     account: str = ""
     folder: str = ""
+
+    @property
+    def dated(self) -> datetime:
+        """The record's own date, unless it claims to have been written after it arrived."""
+        return min(self.sent_at or self.received_at, self.received_at)
 
 
 class Envelope(Record):
@@ -35,3 +41,7 @@ class Envelope(Record):
 
     @abstractmethod
     def citation(self) -> Citation: ...
+
+    @abstractmethod
+    def quotable(self) -> str:
+        """All the text that a claim about this record may quote."""

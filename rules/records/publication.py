@@ -10,6 +10,13 @@ from rules.records.base import Instant, Notice, Record, Visibility
 from rules.records.envelope import Citation
 
 
+class Link(Record):
+    """A `mailto:` link to the operator's own address. Never a link from a message."""
+
+    label: str
+    url: str
+
+
 class PublishedItem(Record):
     id: str
     domain: str
@@ -23,6 +30,7 @@ class PublishedItem(Record):
     sources: tuple[Citation, ...] = ()
     remarks: tuple[str, ...] = ()
     snoozed_until: date | None = None
+    links: tuple[Link, ...] = ()
 
 
 class BriefFile(Record):
@@ -54,13 +62,6 @@ class Publication(Record):
     upcoming: tuple[PublishedItem, ...] = ()
     warnings: tuple[Notice, ...] = ()
     questions: tuple[Notice, ...] = ()
-
-
-class Link(Record):
-    """A `mailto:` link to the operator's own address. Never a link from a message."""
-
-    label: str
-    url: str
 
 
 class Entry(Record):

@@ -1,0 +1,30 @@
+"""What a stage is told."""
+
+from pathlib import Path
+
+from resources.backlog import Backlog
+from resources.home import Home
+from rules.records.base import Notice, Record, sha256
+from rules.records.run import Run
+from rules.records.settings import Settings
+
+
+class Task(Record):
+    """The config is read once for a run, so an edit can't make two of its stages disagree."""
+
+    root: Path
+    run: Run
+    settings: Settings
+    warnings: tuple[Notice, ...] = ()  # known before the run began, such as a broken config file
+    domain: str = ""
+
+    @property
+    def home(self) -> Home:
+        return Home(self.root)
+
+    @property
+    def config_hash(self) -> str:
+        return sha256(self.settings.model_dump_json())
+
+    def backlog(self) -> Backlog:
+        return Backlog(self.home, self.domain, history=self.run.history is not None)

@@ -1,0 +1,109 @@
+"""Recomputes every finding from the envelopes, and holds the candidates against the result."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from cos_assets.children.enricher import pass_through
+from cos_assets.children.judging import Judging
+from cos_assets.children.task import Task
+from resources import layout
+from resources.artefacts import Artefact
+from resources.backlog import NothingToDo
+from resources.processes import serve
+from rules.guards import Claim, citation_breaches, coverage_doubts, floor_breaches, is_quoted, without_wording
+from rules.records.base import Notice
+from rules.records.candidate import Addition, Candidate, SourceCoverage, Verification
+from rules.records.coverage import Outcome, SourceReport
+from rules.records.finding import Finding
+from rules.records.run import Breach, Guard, Result, Stage, Summary
+
+
+class _Comparison:
+    """One pass over the envelopes, so that no more than one body is in memory."""
+
+    def __init__(self, judging: Judging, candidates: Iterator[Candidate]) -> None:
+        self._judging = judging
+        self.proposed: dict[str, Claim] = {}
+        self.recomputed: dict[str, Claim] = {}
+        self.leaks: list[Breach] = []
+        self.supported: list[Addition] = []
+        self._unchecked: defaultdict[str, list[Addition]] = defaultdict(list)
+        self.additions = 0
+        for candidate in candidates:
+            self.proposed[candidate.finding.finding_id] = Claim.of(candidate.finding)
+            for addition in candidate.additions:
+                self._unchecked[addition.source_id].append(addition)
+                self.additions += 1
+
+    def publishable(self, sources: Sequence[Artefact]) -> Iterator[Finding]:
+        for envelope, finding in self._judging.findings(sources):
+            self.recomputed[finding.finding_id] = Claim.of(finding)
+            additions = self._unchecked.pop(envelope.source_id, [])
+            if reason := self._judging.domain.secret_breach(envelope):
+                self.leaks.append(Breach(subject=envelope.source_id, reason=reason))
+                yield without_wording(finding)
+            else:
+                self.supported += [each for each in additions if is_quoted(each, envelope.quotable())]
+                yield finding
+
+
+def verify(task: Task) -> Artefact:
+    backlog = task.backlog()
+    judged = backlog.newest(Stage.RULES)
+    if judged is None:
+        raise NothingToDo
+    sources = backlog.sources_of(judged)
+    inputs = [*sources, judged]
+    # A dead enricher leaves the rule findings to be verified as they are.
+    candidates = iter(pass_through(judged.records(layout.FINDINGS, Finding)))
+    if (enriched := backlog.newest(Stage.CANDIDATES)) and judged.ref in enriched.manifest.inputs:
+        candidates = enriched.records(layout.CANDIDATES, Candidate)
+        inputs.append(enriched)
+
+    judging = Judging(task, judged.manifest.run.at)
+    comparison = _Comparison(judging, candidates)
+    with backlog.chain(Stage.VERIFICATION).draft(task.run) as draft:
+        draft.write_all(layout.FINDINGS, comparison.publishable(sources))
+        guards = {
+            Guard.DETERMINISTIC_FLOOR: tuple(floor_breaches(comparison.recomputed, comparison.proposed)),
+            Guard.CITATION: tuple(citation_breaches(comparison.recomputed, comparison.proposed)),
+            Guard.IDENTITY_AND_SECRETS: tuple(comparison.leaks),
+            Guard.WORK_BOUNDARY: tuple(judging.work_breaches),
+        }
+        withheld = comparison.additions - len(comparison.supported)
+        verification = Verification(
+            coverage=tuple(_coverage(sources[-1])),
+            additions=tuple(comparison.supported),
+            withheld_additions=withheld,
+        )
+        draft.write(layout.VERIFICATION, verification)
+        errors = tuple(guard.value for guard, breaches in guards.items() if breaches)
+        summary = Summary(
+            result=Result.PARTIAL if errors else Result.COMPLETED,
+            counts={**judging.counts, "withheld_additions": withheld},
+            errors=errors,
+            guards=guards,
+            config_hash=task.config_hash,
+            rules_hash=judging.judge.hash,
+        )
+        return draft.commit(summary, inputs)
+
+
+def _coverage(newest: Artefact) -> Iterator[SourceCoverage]:
+    """Each collection starts where the last proven one ended, so the newest speaks for them all."""
+    if newest.damage():
+        return
+    reports = list(newest.records(layout.REPORTS, SourceReport))
+    claimed = sum(report.counts.get(Outcome.STORED, 0) for report in reports)
+    with newest.file(layout.ENVELOPES).open("rb") as lines:
+        stored = sum(1 for _ in lines)
+    for report in reports:
+        doubts = coverage_doubts(report)
+        if stored != claimed:
+            text = f"The collector counted {claimed} new records, but {stored} were stored."
+            doubts.append(Notice(code="coverage_mismatch", text=text))
+        yield SourceCoverage(source=report.source, collected_at=newest.manifest.run.at, doubts=tuple(doubts))
+
+
+if __name__ == "__main__":
+    serve(Task, verify)

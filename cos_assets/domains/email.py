@@ -1,0 +1,25 @@
+"""Personal email."""
+
+from datetime import timedelta
+
+from resources.rule_packs import email_judge
+from rules.email.guards import secret_breach, work_breach
+
+from cos_assets.domains.declaration import Domain
+from rules.email.envelope import MailEnvelope
+
+EMAIL = Domain(
+    name="email",
+    label="Email",
+    envelope=MailEnvelope,
+    readers={
+        "imap": "resources.imap.reader:ImapReader",
+        "mail-folder": "resources.mail_folder.reader:MailFolderReader",
+    },
+    load_judge=email_judge,
+    work_breach=work_breach,
+    secret_breach=secret_breach,
+    max_source_age=timedelta(hours=26),
+    unchanged="Personal email: nothing requiring action changed.",
+    blast_radius="Reads the configured mailboxes, and writes only inside the data home.",
+)

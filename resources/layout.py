@@ -1,0 +1,19 @@
+"""The names of the files inside each stage's run folder."""
+
+ENVELOPES = "envelopes.jsonl"
+SIGHTINGS = "sightings.jsonl"
+REPORTS = "reports.jsonl"
+CURSORS = "cursors.jsonl"
+
+FINDINGS = "findings.jsonl"
+CANDIDATES = "candidates.jsonl"
+VERIFICATION = "verification.json"
+
+BRIEF_TEXT = "brief.txt"
+BRIEF_MARKDOWN = "brief.md"
+PUBLICATION = "publication.json"
+STANDING = "standing.json"
+EVIDENCE = "evidence.jsonl"
+NOTES = "notes.jsonl"
+
+DIAGNOSTIC = "diagnostic.json"
