@@ -117,6 +117,18 @@ class Home:
     def exported_brief(self, at: datetime, publication_id: str, suffix: str) -> Path:
         return self.export / "briefs" / _day_folder(at) / f"{publication_id}.{suffix}"
 
+    # What the phone may write
+
+    def drop(self, kind: str) -> Path:
+        return self.state / "drop" / kind
+
+    def unusable_drops(self, kind: str) -> Path:
+        return self.state / "drop-unusable" / kind
+
+    @property
+    def fetch_receipts(self) -> Path:
+        return self.state / "delivery" / "phone-observations.jsonl"
+
     # Disposable: all of it can be deleted while nothing runs
 
     @property

@@ -1,5 +1,6 @@
 """The operator's configuration, with every default."""
 
+import re
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
@@ -30,6 +31,22 @@ def _domain(text: str) -> str:
     if "." not in name or any(mark in name for mark in " @/,;:"):
         raise ValueError("it is not a domain such as example.org")
     return name
+
+
+def _web_address(text: str) -> str:
+    address = text.strip().rstrip("/")
+    if address and not re.fullmatch(r"https?://([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/[\w.~-]+)*", address):
+        raise ValueError("it is not an address such as https://home.example.ts.net")
+    return address
+
+
+def _quiet_hours(text: str) -> str:
+    if text.strip().lower() in ("", "off", "none"):
+        return ""
+    time = r"\s*([01]?\d|2[0-3]):([0-5]\d)\s*"
+    if not (span := re.fullmatch(f"{time}[-–]{time}", text)):
+        raise ValueError('it is neither a span such as 22:00-07:00 nor "off"')
+    return "{:0>2}:{}-{:0>2}:{}".format(*span.groups())
 
 
 Address = Annotated[str, AfterValidator(_address)]
@@ -88,6 +105,22 @@ class Schedules(Section):
     grace_minutes: PositiveInt = 60
 
 
+class Phone(Section):
+    """`host` and the ports are where cos listens. The addresses are what the phone calls, if that differs."""
+
+    host: str = "127.0.0.1"
+    port: int = Field(8787, ge=1, le=65535)
+    address: Annotated[str, AfterValidator(_web_address)] = ""
+    tls_certificate: str = ""
+    tls_key: str = ""
+    sound: Literal["news", "always", "never"] = "news"
+    quiet_hours: Annotated[str, AfterValidator(_quiet_hours)] = "22:00-07:00"
+    calendar_feed: bool = False
+    drop: bool = False
+    drop_port: int = Field(8788, ge=1, le=65535)
+    drop_address: Annotated[str, AfterValidator(_web_address)] = ""
+
+
 class Source(Section):
     """One place to read. `path` is for kinds that read files; the rest is for IMAP."""
 
@@ -111,6 +144,7 @@ class Settings(Section):
     limits: Limits = Limits()
     features: Features = Features()
     schedules: Schedules = Schedules()
+    phone: Phone = Phone()
     sources: dict[SourceName, Source] = Field(default_factory=dict)
 
     @property
