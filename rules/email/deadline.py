@@ -1,0 +1,76 @@
+"""Of all the dates in a message, the one that binds the operator, or the day that something happens."""
+
+from collections.abc import Collection, Iterable
+from datetime import date
+
+from rules.dates import FoundDate
+from rules.email.phrases import Span
+from rules.email.reading import Reading
+from rules.email.stance import asserted
+
+_MOST_SENTENCES = 40
+_LABELLED, _CUED, _PLAIN = 4, 3, 1
+
+
+def earliest(found: FoundDate) -> date:
+    return found.date or min(found.candidates, default=date.max)
+
+
+def has_deadline(reading: Reading, sentence: Span) -> bool:
+    return any(_cue(reading, day) >= _CUED for day in reading.dates(sentence))
+
+
+def binding_date(
+    reading: Reading, matched: Collection[Span], sent_on: date, *, cued: bool
+) -> FoundDate | None:
+    """`matched` are the sentences that state the obligation. With `cued`, standing in one is not enough."""
+    cues = (
+        reading.spans.get("due_label", [])[:_MOST_SENTENCES] + reading.spans.get("by", [])[:_MOST_SENTENCES]
+    )
+    sentences = {*matched, *(reading.sentence(at) for span in cues for at in (span[0], span[1] + 2))}
+    ranked = []
+    for sentence in sorted(sentences):
+        for day in reading.dates(sentence):
+            cue = _cue(reading, day)
+            stated = sentence in matched
+            past = max(day.candidates, default=earliest(day)) < sent_on
+            if cue < (_PLAIN if stated and not cued and not past else _CUED):
+                continue
+            if not stated and not _stands_alone(reading, day, sentence, cue):
+                continue
+            # A reminder names the day that was missed and the new one. The new one binds.
+            rank = (cue >= _CUED, not past, stated or cue == _LABELLED, not day.relative, cue + stated)
+            ranked.append((rank, -earliest(day).toordinal() * (-1 if past else 1), -day.start, day))
+    return max(ranked, key=lambda entry: entry[:3])[3] if ranked else None
+
+
+def happening_date(reading: Reading, matched: Iterable[Span], sent_on: date) -> FoundDate | None:
+    """The first day still ahead, looked for where the rule matched and then everywhere."""
+    stated = [day for sentence in matched for day in reading.dates(sentence)]
+    for days in (stated, reading.all_dates[:_MOST_SENTENCES]):
+        ahead = [day for day in days if earliest(day) >= sent_on and _cue(reading, day) == _PLAIN]
+        if ahead:
+            return ahead[0]
+    return None
+
+
+def _stands_alone(reading: Reading, day: FoundDate, sentence: Span, cue: int) -> bool:
+    """Whether a deadline outside the matched sentences is the operator's too."""
+    if reading.has(("promotion", "their_promise"), *sentence):
+        return False
+    return cue == _LABELLED or asserted(reading, (day.start, day.end), sentence)
+
+
+def _cue(reading: Reading, day: FoundDate) -> int:
+    """How strongly the words around a date make it a deadline; 0 when they make it something else."""
+    label = reading.before("due_label", day.start, 3)
+    by = reading.before("by", day.start, 3)
+    other = reading.before("other_date", day.start, 1)
+    nearest = max((span for span in (label, by) if span), key=lambda span: (span[1], -span[0]), default=None)
+    if other and (not nearest or (other[1], -other[0]) > (nearest[1], -nearest[0])):
+        return 0
+    if label or reading.after("due_after", day.end, 1):
+        return _LABELLED
+    if by or reading.has(("by",), day.start, day.end):
+        return _CUED
+    return _LABELLED - 1 if reading.before("due_label", day.start, 9) else _PLAIN

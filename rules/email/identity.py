@@ -1,0 +1,110 @@
+"""Recognises mail about the operator's identity documents, and keeps of it only what judging needs."""
+
+import re
+from collections.abc import Mapping
+from datetime import date
+from typing import Literal
+
+from rules.dates import FoundDate
+from rules.email.assessment import Assessment
+from rules.email.deadline import earliest
+from rules.email.envelope import IdentityDigest, MailContent, RoleDate
+from rules.email.pack import Rule
+from rules.email.phrases import PhraseFinder, fold
+from rules.email.reading import Reading
+from rules.records.finding import Kind, Match
+
+_MACHINE_ZONE = re.compile(r"[A-Z0-9<]{28,44}")
+_DOCUMENT_NUMBER = re.compile(
+    r"(?i)[\s:#.°º(-]{0,4}(?:(?:number|no|nr|n[°ºo]|n[uú]mero|is|ist|lautet|est|es)\b[\s:#.°º]{0,4}){0,2}"
+    r"(?:••\d|\[(?!link)\w|[a-z]{0,4}[ -]?\d[\d .-]{4}|(?=(?:[a-z]{0,5}\d){2})[a-z\d]{7})"
+)
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
+_UNSURE, _ASSUMED = "unsure", "date_order_assumed"
+_MOST_DATES = 12
+LISTS = ("identity_document", "identity_file", "identity_number", "immigration", "other_sense")
+
+
+class IdentityScreen:
+    """The cheap first test, which nearly all mail fails."""
+
+    def __init__(self, languages: Mapping[str, Mapping[str, list[str]]]) -> None:
+        self._finder = PhraseFinder([{name: lists[name] for name in LISTS} for lists in languages.values()])
+
+    def signals(self, content: MailContent) -> list[str] | None:
+        """Signs that settle it, or [] if the text needs reading, or None if it is not identity mail."""
+        text = f"{content.subject}\n{content.text}"
+        signals = ["document_attached"] * any(
+            map(
+                self._names_document,
+                content.attachment_references and [a.filename for a in content.attachment_references],
+            )
+        )
+        if "<<" in text and any(
+            "<<" in zone and zone.count("<") < len(zone) - 7 for zone in _MACHINE_ZONE.findall(text)
+        ):
+            signals.append("machine_readable_zone")
+        spans = self._finder.find(fold(text))
+        if any(_DOCUMENT_NUMBER.match(text, end) for _, end in spans.get("identity_number", ())):
+            signals.append("document_number")
+        return signals if signals or "identity_document" in spans or "immigration" in spans else None
+
+    def _names_document(self, filename: str) -> bool:
+        for name in (filename[:200], _CAMEL.sub(" ", filename[:200])):
+            spans = self._finder.find(fold(name))
+            others = spans.get("other_sense", [])
+            for start, end in spans.get("identity_file", []) + spans.get("identity_document", []):
+                if not any(a <= start and end <= b for a, b in others):
+                    return True
+        return False
+
+
+def is_own_matter(assessment: Assessment) -> bool:
+    return not assessment.unsure and any(rule.id.startswith("identity.") for rule in assessment.rules)
+
+
+def digest(assessment: Assessment, reading: Reading, signals: list[str], sent_on: date) -> IdentityDigest:
+    due, happens = assessment.due, assessment.happens
+    dates = []
+    if due:
+        dates.append(_kept("expiry" if reading.before("expires", due.start, 6) else "deadline", due))
+    if happens:
+        dates.append(_kept("appointment", happens))
+    # No day before the message is kept without a role, so a birth date goes however it is labelled.
+    others = [day for day in reading.all_dates if day not in (due, happens) and earliest(day) >= sent_on]
+    dates += [_kept("other", day) for day in others if not reading.before("birth", day.start, 4)]
+    codes = [*signals, *(rule.id for rule in assessment.rules)]
+    codes += [_UNSURE] * assessment.unsure + [_ASSUMED] * bool(due and due.assumption)
+    return IdentityDigest(
+        signals=tuple(codes),
+        dates=tuple(dates[:_MOST_DATES]),
+        amount=assessment.amount,
+        currency=assessment.currency,
+    )
+
+
+def from_digest(kept: IdentityDigest, rules: Mapping[str, Rule]) -> Assessment:
+    matched = [rules[code] for code in kept.signals if code in rules]
+    if not matched or matched[0].kind is Kind.NOTE:
+        matched.insert(0, rules["general.identity"])
+    assumption = "Its date was read in the assumed day and month order." if _ASSUMED in kept.signals else None
+    days = {day.role: _restored(day, assumption) for day in kept.dates}
+    return Assessment(
+        rules=tuple(matched),
+        unsure=_UNSURE in kept.signals,
+        evidence=tuple(Match(rule_id=rule.id) for rule in matched),
+        due=days.get("deadline") or days.get("expiry"),
+        happens=days.get("appointment"),
+        amount=kept.amount,
+        currency=kept.currency,
+        automatic=matched[0].automatic,
+    )
+
+
+def _kept(role: Literal["expiry", "deadline", "appointment", "other"], day: FoundDate) -> RoleDate:
+    return RoleDate(role=role, date=day.date, candidates=tuple(day.candidates))
+
+
+def _restored(day: RoleDate, assumption: str | None) -> FoundDate:
+    text = " or ".join(map(str, [day.date] if day.date else day.candidates))
+    return FoundDate(text, 0, 0, day.date, day.candidates)._replace(assumption=assumption or "")

@@ -1,0 +1,130 @@
+"""Applies the pack's rules to a reading."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rules.email.deadline import has_deadline
+from rules.email.pack import SENTENCE_FACTS, Level, Pattern, Rule
+from rules.email.phrases import Span
+from rules.email.reading import Reading
+from rules.email.sender import is_listed
+from rules.email.stance import asserted
+
+# A rule that has matched this often learns nothing from more.
+_ENOUGH = 4
+
+
+class Matched(NamedTuple):
+    rule: Rule
+    sentences: tuple[Span, ...] = ()
+    unsure: bool = False  # it may not be about the operator, so it asks only for review
+
+
+class Matcher:
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._rules = rules
+        self._by_trigger: dict[str, list[tuple[int, Pattern]]] = {}
+        for number, rule in enumerate(rules):
+            for pattern in rule.patterns:
+                for trigger in pattern.triggers:
+                    self._by_trigger.setdefault(trigger, []).append((number, pattern))
+        self._by_sender = [n for n, rule in enumerate(rules) if rule.senders and not rule.patterns]
+
+    def match(self, reading: Reading, facts: frozenset[str], address: str) -> list[Matched]:
+        """The rules that hold, in the pack's order."""
+        present = facts | SENTENCE_FACTS | reading.spans.keys()
+        found: dict[int, dict[Span, bool]] = {
+            n: {reading.subject: True} for n in self._by_sender if is_listed(address, self._rules[n].senders)
+        }
+        for trigger, spans in reading.spans.items():
+            for number, pattern in self._by_trigger.get(trigger, ()):
+                rule = self._rules[number]
+                if _possible(pattern, present, reading, facts) and (
+                    not rule.senders or is_listed(address, rule.senders)
+                ):
+                    _collect(found.setdefault(number, {}), rule, pattern, spans, reading, facts)
+        matches = [
+            Matched(
+                self._rules[number],
+                tuple(sorted(places, key=lambda at: (not places[at], at))),
+                not any(places.values()),
+            )
+            for number, places in sorted(found.items())
+            if places
+        ]
+        ids = {match.rule.id for match in matches}
+        return [match for match in matches if ids.isdisjoint(match.rule.yields_to)]
+
+
+def _possible(pattern: Pattern, present: frozenset[str], reading: Reading, facts: frozenset[str]) -> bool:
+    for names in pattern.in_sentence:
+        if present.isdisjoint(names):
+            return False
+    for names in pattern.anywhere:
+        if present.isdisjoint(names) or not _in_message(names, reading, facts):
+            return False
+    return not _in_message(pattern.nowhere, reading, facts)
+
+
+def _in_message(names: tuple[str, ...], reading: Reading, facts: frozenset[str]) -> bool:
+    for name in names:
+        if name in facts or any(not reading.hidden(span) for span in reading.spans.get(name, ())):
+            return True
+    return ("amount" in names and bool(reading.all_amounts)) or ("date" in names and bool(reading.all_dates))
+
+
+def _collect(
+    places: dict[Span, bool],
+    rule: Rule,
+    pattern: Pattern,
+    spans: list[Span],
+    reading: Reading,
+    facts: frozenset[str],
+) -> None:
+    """Add each sentence in which the pattern holds, with whether it surely concerns the operator."""
+    sentence, fits = (0, 0), False
+    for span in spans:
+        if not sentence[0] <= span[0] < sentence[1]:
+            sentence = reading.sentence(span[0])
+            fits = all(_holds(names, reading, sentence) for names in pattern.in_sentence)
+            fits = fits and not _holds(pattern.not_in_sentence, reading, sentence)
+        if not fits or places.get(sentence) or span[1] > sentence[1] or reading.hidden(span):
+            continue
+        if rule.literal:
+            places[sentence] = True
+        elif (sure := _concerns_operator(rule, reading, sentence, facts)) is not None and asserted(
+            reading, span, sentence
+        ):
+            places[sentence] = sure
+        if len(places) >= _ENOUGH and any(places.values()):
+            return
+
+
+def _holds(names: tuple[str, ...], reading: Reading, sentence: Span) -> bool:
+    return (
+        reading.has(names, *sentence)
+        or ("subject" in names and sentence[0] < reading.subject[1])
+        or ("question" in names and "?" in reading.text[sentence[0] : sentence[1]])
+        or ("amount" in names and bool(reading.amounts(sentence)))
+        or ("date" in names and bool(reading.dates(sentence)))
+        or ("deadline" in names and has_deadline(reading, sentence))
+    )
+
+
+def _concerns_operator(rule: Rule, reading: Reading, sentence: Span, facts: frozenset[str]) -> bool | None:
+    """True if it does, False if it may, and None if it doesn't."""
+    yours = reading.has(("you",), *sentence)
+    if "marketing" in facts:
+        plain = yours and not _holds(("promotion", "editorial", "question"), reading, sentence)
+        if not plain or (
+            rule.level is Level.DEMAND and not rule.in_marketing and not reading.dates(sentence)
+        ):
+            return None
+        return rule.in_marketing or (None if rule.addressed else False)
+    if rule.addressed:
+        return "bulk" not in facts or "record" in facts or not reading.has(("promotion",), *sentence)
+    if "person" in facts and not yours and reading.has(("someone_else",), *sentence):
+        return None
+    if "bulk" in facts and _holds(("question",), reading, sentence):
+        return None
+    return yours or "bulk" not in facts or "record" in facts or reading.has(("you",), *reading.subject)

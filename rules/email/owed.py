@@ -1,0 +1,76 @@
+"""Of all the sums and numbers in a message, the one owed or paid, and those that identify the matter."""
+
+import re
+from collections.abc import Collection
+
+from rules.amounts import FoundAmount, amount_after_label
+from rules.email.phrases import Span
+from rules.email.reading import Reading
+
+_MOST = 60
+_NUMBER = re.compile(
+    r"(?i)[a-z]{0,6}[\s:#.°º(-]{0,4}(?:(?:number|no|nr|num|id|n[°ºo]|n\.º|n[uú]mero|ref|reference|is|ist|lautet|est|es"
+    r"|ending(?: in)?)\b[\s:#.°º]{0,4}){0,2}(?<![a-z0-9])(••\d{2,4}|(?=[a-z/-]{0,12}\d)[a-z0-9][a-z0-9/-]{2,29})(?![.,]\d|\w)"
+)
+_INVOICE_NUMBER = re.compile(r"INV-?\d[\dA-Z-]{1,29}")
+_DATE_LIKE = re.compile(
+    r"\d\d?[/-]\d\d?(?:[/-]\d{2,4})?|(?:19|20)\d\d(?:[/-]\d\d(?:[/-]?\d\d)?)?|\d\d?(?:ST|ND|RD|TH)"
+)
+
+
+def sum_at_stake(reading: Reading, matched: Collection[Span], *, paid: bool) -> FoundAmount | None:
+    """The sum that is owed, or with `paid` the sum that was paid."""
+    label, opposite = ("paid_label", "owed_label") if paid else ("owed_label", "paid_label")
+    amounts = reading.all_amounts[:_MOST]
+    if not amounts:
+        labels = reading.spans.get(label, [])[:_MOST] + reading.spans.get("sum_label", [])[:_MOST]
+        amounts = [found for span in labels if (found := amount_after_label(reading.text, span[1]))]
+    ranked = []
+    for amount in amounts:
+        sentence = reading.sentence(amount.start)
+        weight = _weight(reading, amount, label, opposite)
+        weight += 2 * (sentence in matched) - 4 * reading.has(("promotion", "aside"), *sentence)
+        weight -= 2 * reading.has(("condition",), sentence[0], amount.start)
+        if amount.value > 0 and weight >= 0:
+            ranked.append((weight, amount.value, -amount.start, amount))
+    if not ranked:
+        return None
+    best = max(ranked, key=lambda entry: entry[:3])
+    # Several sums with nothing to choose between them are a price list.
+    return None if best[0] == 0 and len({entry[1] for entry in ranked}) > 1 else best[3]
+
+
+def _weight(reading: Reading, amount: FoundAmount, label: str, opposite: str) -> int:
+    """The nearest label decides, and of two that end together, the longer."""
+    weights = {"total_label": 7, label: 5, "sum_label": 3, opposite: -3, "other_sum": -3}
+    near = [
+        (span[1], -span[0], weight)
+        for name, weight in weights.items()
+        if (span := reading.before(name, amount.start, 4))
+        and not _sum_between(reading, span[1], amount.start)
+    ]
+    weight = max(near)[2] if near else 0
+    if reading.after("other_sum_after", amount.end, 0):
+        return min(weight, -1) if weight < 5 else weight - 2
+    return (
+        max(weight, 5)
+        if weight >= 0 and label == "owed_label" and reading.after("owed_after", amount.end, 2)
+        else weight
+    )
+
+
+def _sum_between(reading: Reading, start: int, end: int) -> bool:
+    return bool(reading.amounts((start, end)))
+
+
+def numbers_after(reading: Reading, label: str) -> tuple[str, ...]:
+    """The identifiers that follow a list's phrases, such as "invoice no." or "policy"."""
+    found = []
+    for _, end in reading.spans.get(label, [])[:_MOST]:
+        if number := _NUMBER.match(reading.text, end):
+            found.append(number[1].upper().rstrip("/-"))
+    if label == "reference_label":
+        found += _INVOICE_NUMBER.findall(reading.text)[:_MOST]
+    return tuple(
+        dict.fromkeys(number for number in found if len(number) > 2 and not _DATE_LIKE.fullmatch(number))
+    )[:8]

@@ -1,0 +1,100 @@
+"""Separates what a message says from the history that it quotes. A forwarded message is not history."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+_REPLY_PREFIX = re.compile(r"(?i)\s*(?:\[[^\]]{1,30}\]\s*)?(?:re|aw|antw|rép|sv)\s?(?:\[\d+\])?:")
+_FORWARD_PREFIX = re.compile(r"(?i)\s*(?:\[[^\]]{1,30}\]\s*)?(?:fwd?|wg|tr|rv|reenv)\s?:")
+_FORWARD_LINE = re.compile(
+    r"(?i)[-_ >]*(?:(?:begin )?forwarded message|(?:anfang der )?weitergeleitete\w* (?:nachricht|e-mail)"
+    r"|(?:début du )?message (?:transféré|réexpédié)|(?:inicio del )?mensaje reenviado)"
+)
+_HISTORY_LINE = re.compile(
+    r"(?i)[-_ ]{2,}(?:original message|ursprüngliche nachricht|original-nachricht|message d.origine|mensaje original)"
+)
+_ATTRIBUTION = re.compile(r"(?i)(?:\bwrote|\bschrieb\b.{0,120}|\ba écrit|\bescribió) ?:$")
+_ATTRIBUTION_START = re.compile(r"(?:On|Am|Le|El) .{0,60}\d")
+_HEADER = re.compile(
+    r"(?i)\*?(?:(?P<sender>from|von|de)|(?P<subject>subject|betreff|objet|asunto)"
+    r"|sent|date|to|cc|reply-to|gesendet|datum|an|envoyé|à|pour|enviado(?: el)?|fecha|para) ?:\*? ?"
+)
+_MARKS = ("\n>", "\n--", "\n__", ":\n", "\nFrom:", "\nVon:", "\nDe:", "\nDe :", "\n*From:")
+_ODD_SPACES = ("\t", "\r", "\xa0", "\u202f", "\u2009", "  ", " \n", "\n ")
+_INVISIBLE = ("\xad", "\u200b", "\u200c", "\u200d", "\u2060", "\ufeff", "\u034f")
+
+
+class OwnWords(NamedTuple):
+    subject: str
+    body: str
+    forwarded: bool
+    reply: bool
+
+
+def own_words(subject: str, text: str) -> OwnWords:
+    subject, text = " ".join(tidy(subject).split()), tidy(text)
+    reply, forwarded = bool(_REPLY_PREFIX.match(subject)), bool(_FORWARD_PREFIX.match(subject))
+    padded = f"\n{text}\n"
+    if any(mark in padded for mark in _MARKS):
+        text, forwarded = _without_history(text.split("\n"), forwarded, reply)
+    return OwnWords(subject, text, forwarded, reply)
+
+
+def bare_subject(subject: str) -> str:
+    """Without its Re: and Fwd:."""
+    at = 0
+    while prefix := _REPLY_PREFIX.match(subject, at) or _FORWARD_PREFIX.match(subject, at):
+        at = prefix.end()
+    return subject[at:].strip()
+
+
+def tidy(text: str) -> str:
+    """Composed accents and single spaces, so that a phrase has one spelling."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text)
+        for mark in _INVISIBLE:
+            text = text.replace(mark, "")
+    if any(space in text for space in _ODD_SPACES):
+        return "\n".join(" ".join(line.split()) for line in text.splitlines())
+    return text
+
+
+def _without_history(lines: list[str], forwarded: bool, reply: bool) -> tuple[str, bool]:
+    kept: list[str] = []
+    in_headers = False
+    for number, line in enumerate(lines):
+        if not reply and _FORWARD_LINE.match(line):
+            forwarded = in_headers = True
+        elif forwarded:
+            line = line.lstrip("> ")
+            header = _HEADER.match(line)
+            in_headers = bool(header and (in_headers or header["sender"])) or (in_headers and not line)
+            # The forwarded mail's own date and recipients bind nobody, but its subject is content.
+            if not (header and in_headers):
+                kept.append(line)
+            elif header["subject"]:
+                kept += ["", line[header.end() :], ""]
+        elif _HISTORY_LINE.match(line) or (
+            reply and (_starts_headers(lines, number) or _FORWARD_LINE.match(line))
+        ):
+            break
+        elif _is_attribution(line, kept):
+            if not _ATTRIBUTION_START.match(line):
+                del kept[-1:]
+            # Only quoting with > leaves room for answers between or below the quoted lines.
+            if not any(later.startswith(">") for later in lines[number + 1 : number + 4]):
+                break
+        elif not line.startswith(">"):
+            kept.append(line)
+    return "\n".join(kept), forwarded
+
+
+def _starts_headers(lines: list[str], number: int) -> bool:
+    first = _HEADER.match(lines[number])
+    return bool(first and first["sender"]) and any(map(_HEADER.match, lines[number + 1 : number + 3]))
+
+
+def _is_attribution(line: str, kept: list[str]) -> bool:
+    if not line.endswith(":") or not _ATTRIBUTION.search(line[-200:]):
+        return False
+    return bool(_ATTRIBUTION_START.match(line) or (kept and _ATTRIBUTION_START.match(kept[-1])))

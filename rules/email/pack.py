@@ -1,0 +1,185 @@
+"""The rule pack as data: rules, the patterns in them, and the operator's additions."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field, ValidationError, model_validator
+
+from rules.email.phrases import forms
+from rules.horizons import DEADLINE_KINDS
+from rules.records.finding import Kind, Payment
+from rules.records.settings import Section
+
+# Names that a pattern may use beside the phrase lists.
+SENTENCE_FACTS = frozenset({"date", "deadline", "amount", "question", "subject"})
+MESSAGE_FACTS = frozenset({"person", "organisation", "official", "bulk", "record", "attachment", "marketing"})
+
+
+class Level(StrEnum):
+    ACT = "act"  # whatever its date
+    DEMAND = "demand"  # by the horizons, and act when it has no date
+    DATED = "dated"  # by the horizons, and review when it has no date
+    REVIEW = "review"
+    NOTE = "note"
+
+
+def _phrase(text: str) -> str:
+    forms(text)
+    return text
+
+
+Phrase = Annotated[str, AfterValidator(_phrase)]
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    """One entry of a rule's `when`. Within each tuple of names, any one will do."""
+
+    triggers: tuple[str, ...]
+    in_sentence: tuple[tuple[str, ...], ...]
+    anywhere: tuple[tuple[str, ...], ...]
+    not_in_sentence: tuple[str, ...]
+    nowhere: tuple[str, ...]
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        terms: dict[str, list[tuple[str, ...]]] = {"": [], "anywhere": [], "not": [], "nowhere": []}
+        for term in text.split("+"):
+            scope, _, names = term.strip().rpartition(":")
+            if scope not in terms:
+                raise ValueError(f'"{scope}:" should be anywhere:, not: or nowhere:')
+            terms[scope].append(tuple(name.strip() for name in names.split("|")))
+        if not terms[""]:
+            raise ValueError(f'"{text}" needs a phrase list to look for')
+        triggers, *others = terms[""]
+        return cls(
+            triggers,
+            tuple(others),
+            tuple(terms["anywhere"]),
+            sum(terms["not"], ()),
+            sum(terms["nowhere"], ()),
+        )
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return sum((*self.in_sentence, *self.anywhere), self.triggers + self.not_in_sentence + self.nowhere)
+
+
+class Rule(Section):
+    id: Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w.-]{0,60}$")]
+    purpose: str = ""
+    title: str = ""
+    reason: Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")] = "operator_rule"
+    kind: Kind = Kind.TASK
+    level: Level = Level.REVIEW
+    when: tuple[str, ...] = ()
+    phrases: tuple[Phrase, ...] = ()  # a list of its own, which is enough to match
+    senders: tuple[str, ...] = ()  # addresses or domains; alone, they are enough to match
+    yields_to: tuple[str, ...] = ()  # it is dropped when one of these rules matches
+    payment: Payment | None = None
+    automatic: bool = False
+    in_marketing: bool = False  # it holds inside a promotion, in a plain sentence about the reader
+    addressed: bool = False  # its triggers speak to the reader by themselves, as requests do
+    literal: bool = False  # negation, conditions and marketing don't switch it off
+    match: str = ""
+    no_match: str = ""
+    example_from: str = "Example <service@example.org>"
+
+    @model_validator(mode="after")
+    def _is_usable(self) -> Self:
+        if self.kind in (Kind.SENT, Kind.JUNK):
+            raise ValueError(f'the kind "{self.kind}" comes from the folder, never from a rule')
+        if self.level in (Level.DEMAND, Level.DATED) and self.kind not in DEADLINE_KINDS:
+            raise ValueError(f'the level "{self.level}" needs the kind bill, legal, task or question')
+        return self
+
+    @property
+    def patterns(self) -> list[Pattern]:
+        own = [Pattern((self.id,), (), (), (), ())] if self.phrases else []
+        return own + [Pattern.parse(text) for text in self.when]
+
+    @property
+    def binds(self) -> bool:
+        """Whether a date in such mail can be the operator's deadline."""
+        return self.level in (Level.ACT, Level.DEMAND, Level.DATED)
+
+
+class Senders(Section):
+    official_labels: tuple[str, ...] = ()
+    official_domains: tuple[str, ...] = ()
+    personal_providers: tuple[str, ...] = ()
+    role_words: tuple[str, ...] = ()
+    marketing_words: tuple[str, ...] = ()
+    well_known: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+
+
+class Pack(Section):
+    version: str
+    large_receipt: Decimal
+    signals: dict[str, int]
+    senders: Senders
+    rules: tuple[Rule, ...] = Field(alias="rule")
+    phrases: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # for every language
+
+
+class _Additions(Section):
+    large_receipt: Annotated[Decimal, Field(ge=0)] | None = None
+    phrases: dict[str, tuple[Phrase, ...]] = Field(default_factory=dict)
+
+
+def extended(pack: Pack, additions: Mapping[str, Any], lists: Collection[str]) -> tuple[Pack, list[str]]:
+    """The pack with all that is sound in the operator's file, and a sentence on each part that isn't."""
+    faults: list[str] = []
+    parts = [{key: value} for key, value in additions.items() if key not in ("rule", "phrases")]
+    phrases = additions.get("phrases", {})
+    parts += (
+        [{"phrases": {k: v}} for k, v in phrases.items()] if isinstance(phrases, dict) else [{"phrases": 0}]
+    )
+    for part in parts:
+        try:
+            pack = _with(pack, _Additions.model_validate(part))
+        except ValidationError as error:
+            faults.append(_fault(error))
+    entries = additions.get("rule", [])
+    for number, entry in enumerate(entries if isinstance(entries, list) else [entries], 1):
+        try:
+            rule = _operator_rule(entry, pack, {*lists, *pack.phrases})
+            pack = pack.model_copy(update={"rules": (*pack.rules, rule)})
+        except ValueError as error:
+            name = entry.get("id", number) if isinstance(entry, dict) else number
+            faults.append(f"rule {name}: {_fault(error)}")
+    return pack, faults
+
+
+def _with(pack: Pack, more: _Additions) -> Pack:
+    phrases = pack.phrases | {name: pack.phrases.get(name, ()) + new for name, new in more.phrases.items()}
+    limit = pack.large_receipt if more.large_receipt is None else more.large_receipt
+    return pack.model_copy(update={"phrases": phrases, "large_receipt": limit})
+
+
+def _operator_rule(entry: object, pack: Pack, lists: set[str]) -> Rule:
+    rule = Rule.model_validate(entry)
+    if rule.id in lists or any(rule.id == other.id for other in pack.rules):
+        raise ValueError("that id is taken")
+    if not (rule.when or rule.phrases or rule.senders):
+        raise ValueError("it needs phrases, senders or when")
+    for pattern in rule.patterns:
+        known = lists | SENTENCE_FACTS | MESSAGE_FACTS | {rule.id}
+        if unknown := [name for name in pattern.names if name not in known]:
+            raise ValueError(f'there is no phrase list called "{unknown[0]}"')
+    # What the operator asked to see is shown even in a promotion, unless they say otherwise.
+    wanted = {name: True for name in ("in_marketing", "addressed") if name not in rule.model_fields_set}
+    return rule.model_copy(update=wanted)
+
+
+def _fault(error: ValueError) -> str:
+    if not isinstance(error, ValidationError):
+        return str(error)
+    first = error.errors()[0]
+    key = ".".join(step for step in first["loc"] if isinstance(step, str))
+    plain = {"extra_forbidden": "there is no such key", "tuple_type": 'it must be a list, such as ["one"]'}
+    reason = plain.get(first["type"], first["msg"].removeprefix("Value error, "))
+    return f"{key}: {reason[:1].lower()}{reason[1:]}" if key else reason

@@ -1,0 +1,86 @@
+"""Named phrase lists, and finding all of them in one pass over a text."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
+from math import prod
+
+import ahocorasick
+
+Span = tuple[int, int]
+
+_MOST_FORMS = 2000
+_CHOICE = re.compile(r"\(([^()]*)\)")
+_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "œ": "oe"})
+
+
+def _folded_byte(byte: int) -> int:
+    character = chr(byte)
+    if "0" <= character <= "9":
+        return ord("0")
+    if character in "%ß":
+        return ord(character.replace("ß", "s"))
+    base = unicodedata.normalize("NFD", character)[0].lower()
+    return ord(base if "a" <= base <= "z" else " ")
+
+
+_FOLD = bytes(map(_folded_byte, range(256)))
+
+
+def fold(text: str) -> str:
+    """Lower case without accents, every digit a 0 and all else a space. Offsets stay those of `text`."""
+    return text.encode("latin-1", "replace").translate(_FOLD).decode("ascii")
+
+
+def forms(phrase: str) -> list[str]:
+    """Each folded wording of a phrase: "(a|b|)" is a choice, and "*" at an end is the rest of a word."""
+    parts = _CHOICE.split(phrase)
+    if any(mark in part for part in parts[::2] for mark in "()|"):
+        raise ValueError(f'the phrase "{phrase}" has a bracket or a bar out of place')
+    choices = [part.split("|") if n % 2 else [part] for n, part in enumerate(parts)]
+    if prod(map(len, choices)) > _MOST_FORMS:
+        raise ValueError(f'the phrase "{phrase}" has over {_MOST_FORMS} wordings; split it')
+    found = []
+    for wording in map("".join, product(*choices)):
+        for spelling in _spellings(wording.strip()):
+            words = " ".join(fold(spelling).split())
+            if not words or "*" in spelling.strip("*"):
+                raise ValueError(f'the phrase "{phrase}" needs Latin letters, and * only at an end')
+            found.append(("" if spelling[0] == "*" else " ") + words + ("" if spelling[-1] == "*" else " "))
+    return found
+
+
+def _spellings(wording: str) -> Iterator[str]:
+    yield wording
+    if not wording.isascii() and (plain := wording.translate(_SPELT_OUT)) != wording:
+        yield plain
+
+
+class PhraseFinder:
+    def __init__(self, sources: Iterable[Mapping[str, Iterable[str]]]) -> None:
+        names_of: dict[str, list[str]] = {}
+        for lists in sources:
+            for name, phrases in lists.items():
+                for phrase in phrases:
+                    for form in forms(phrase):
+                        names = names_of.setdefault(form, [])
+                        if name not in names:
+                            names.append(name)
+        self._automaton = ahocorasick.Automaton()
+        for form, names in names_of.items():
+            # The text is padded with a space, which moves each end by one.
+            self._automaton.add_word(form, (len(form.lstrip()), int(form[-1] == " "), names))
+        self._automaton.make_automaton()
+
+    def find(self, folded: str) -> dict[str, list[Span]]:
+        """Where each list's phrases stand, in order of their ends."""
+        spans: dict[str, list[Span]] = {}
+        for end, (length, trailing, names) in self._automaton.iter(f" {folded} "):
+            span = (end - length, end - trailing)
+            for name in names:
+                if name in spans:
+                    spans[name].append(span)
+                else:
+                    spans[name] = [span]
+        return spans
