@@ -132,6 +132,7 @@ class Source(Section):
     user: str = ""
     password_file: str = ""
     ca_file: str = ""
+    skip_folders: tuple[str, ...] = ()
 
 
 class Settings(Section):
