@@ -43,6 +43,13 @@ class Attachment(Record):
     provider_locator: str = ""
 
 
+class AccountMark(Record):
+    """Stands for a redacted card or account number, so that two mentions of it can be matched."""
+
+    last_four: str
+    keyed_hash: str
+
+
 class RoleDate(Record):
     role: Literal["expiry", "deadline", "appointment", "other"]
     date: dt.date | None
@@ -70,6 +77,7 @@ class MailContent(Record):
     text: str = ""
     text_cut: bool = False
     attachment_references: tuple[Attachment, ...] = ()
+    accounts: tuple[AccountMark, ...] = ()
     message_id: str = ""
     references: tuple[str, ...] = ()  # References, then In-Reply-To
     list_headers: dict[str, str] = Field(default_factory=dict)  # List-*, Precedence, Auto-Submitted
