@@ -18,11 +18,12 @@ from pathlib import Path
 
 OPERATOR = "operator@home.example"
 ATTACHMENT_MARK = b"ATTACHMENT-BODY-MUST-NOT-BE-FETCHED"
-WORDS = (
+_VOCABULARY = (
     "the a of and in with for our your this that garden recipe weekend river story season colour "
     "kitchen walking music library coast morning reader favourite simple little bright harvest "
     "market autumn photograph village bread timber café journey window quiet new found made"
-).split()
+)
+WORDS = _VOCABULARY.split()
 MIX = {"newsletter": 45, "notice": 25, "personal": 20, "attachment": 9, "bill": 1}
 
 
