@@ -12,6 +12,8 @@ from rules.plain_text import printable
 # Command, then the module that defines it under that name.
 COMMANDS = {
     "demo": "demo",
+    "serve": "serve",
+    "phone": "phone",
 }
 
 

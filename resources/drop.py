@@ -1,0 +1,174 @@
+"""The drop folders, where what the phone posts waits for the next run.
+
+Each kind has a folder. A file holds one request's body, unchanged, and is named
+`<UTC instant received>-<key>.<suffix>`. Files with one key are one event, however often it was posted.
+"""
+
+import os
+import secrets
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Self, TypeVar
+
+from pydantic import ConfigDict, Field, StringConstraints, ValidationError, model_validator
+
+from resources.files import write_atomically
+from resources.home import Home
+from resources.ledger import Ledger
+from rules.errors import CosError, InputError
+from rules.plain_text import counted, one_line
+from rules.records.base import Instant, Notice, Record, sha256
+from rules.records.correction import Action, Correction
+
+_STAMP = "%Y%m%dT%H%M%S.%f%z"
+_WARNED_FOR = timedelta(days=1)
+_Id = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[A-Za-z0-9][\w.:+-]{0,99}$")]
+
+
+class FetchReceipt(Record):
+    """A phone fetched this publication, and its hash matched."""
+
+    schema_name: str = Field("fetch-receipt/v1", alias="schema")
+    publication_id: str
+    client: str
+    at: Instant
+    origin: str
+
+
+class _Body(Record):
+    model_config = ConfigDict(extra="forbid")
+
+
+class _ReceiptBody(_Body):
+    publication_id: _Id
+    client: _Id = "unknown"
+
+
+class _CorrectionBody(_Body):
+    item_id: _Id
+    action: Action
+    day: date | None = Field(None, ge=date(1971, 1, 1), lt=date(2200, 1, 1))
+
+    @model_validator(mode="after")
+    def _day_suits_action(self) -> Self:
+        if (self.day is not None) != (self.action in (Action.SNOOZE, Action.DUE)):
+            raise ValueError("snooze and due need a day such as 2026-07-31, and no other action takes one")
+        return self
+
+
+B = TypeVar("B", bound=_Body)
+R = TypeVar("R", FetchReceipt, Correction)
+_Reader = Callable[[bytes, datetime, str], R]  # from a body, when it came, and its origin
+
+
+def _parsed(model: type[B], body: bytes) -> B:
+    try:
+        return model.model_validate_json(body.removeprefix(b"\xef\xbb\xbf"))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"])) or "The body"
+        text = one_line(f"{place}: {fault['msg'].removeprefix('Value error, ')}")
+        raise InputError(f"{text}. Nothing was stored.", "drop_invalid") from None
+
+
+def _receipt(body: bytes, at: datetime, origin: str) -> FetchReceipt:
+    return FetchReceipt(**dict(_parsed(_ReceiptBody, body)), at=at, origin=origin)
+
+
+def _correction(body: bytes, at: datetime, origin: str) -> Correction:
+    return Correction(**dict(_parsed(_CorrectionBody, body)), at=at, via="phone", origin=origin)
+
+
+@dataclass(frozen=True)
+class DropKind:
+    """Adding one to `KINDS` opens its route. `check` raises InputError for a body that is no use."""
+
+    name: str
+    check: Callable[[bytes], object]
+    suffix: str = "json"
+    most_bytes: int = 4096
+    most_waiting: int = 1000
+
+
+RECEIPTS = DropKind("receipts", partial(_parsed, _ReceiptBody))
+CORRECTIONS = DropKind("corrections", partial(_parsed, _CorrectionBody))
+KINDS = {kind.name: kind for kind in (RECEIPTS, CORRECTIONS)}
+
+
+def add_drop(home: Home, kind: DropKind, body: bytes, at: datetime, key: str = "") -> None:
+    """A sender that may retry gives the same `key` each time."""
+    kind.check(body)
+    if len(_files(home.drop(kind.name))) >= kind.most_waiting:
+        text = f"{kind.most_waiting:,} {kind.name} are waiting for the next brief. Try again after it."
+        raise CosError(text, "drop_full")
+    name = f"{_stamp(at)}-{sha256(key or secrets.token_hex())[:24]}.{kind.suffix}"
+    write_atomically(home.drop(kind.name) / name, body)
+
+
+def absorb_drops(home: Home, at: datetime) -> tuple[Notice, ...]:
+    """Move what is waiting into its ledger, exactly once. Call it under the publication lock."""
+    return (
+        *_absorbed(home, RECEIPTS, _receipt, Ledger(home.fetch_receipts, FetchReceipt), at),
+        *_absorbed(home, CORRECTIONS, _correction, Ledger(home.ledger("corrections"), Correction), at),
+    )
+
+
+def _absorbed(
+    home: Home, kind: DropKind, read: _Reader[R], ledger: Ledger[R], at: datetime
+) -> Iterator[Notice]:
+    aside = home.unusable_drops(kind.name)
+    try:
+        _absorb(home, kind, read, ledger, at)
+        # Read from the folder, so a run that is killed before it publishes doesn't lose the warning.
+        recent = [path for path in _files(aside) if _stamp(at - _WARNED_FOR) < path.name < _stamp(at) + "~"]
+    except OSError as error:
+        text = (
+            f"The phone's {kind.name} could not be taken in ({error.strerror}). They wait for the next run."
+        )
+        yield Notice(code="drop_waiting", text=text)
+        return
+    if recent:
+        text = (
+            f"{counted(len(recent), 'file')} among the phone's {kind.name} could not be used, and had no "
+            f"effect. See {home.relative(aside)}."
+        )
+        yield Notice(code="drop_unusable", text=text)
+
+
+def _absorb(home: Home, kind: DropKind, read: _Reader[R], ledger: Ledger[R], at: datetime) -> None:
+    waiting = _files(home.drop(kind.name))
+    known = {record.origin for record in ledger} if waiting else set()
+    for path in waiting:
+        record = _usable(kind, read, path)
+        if record is None:
+            aside = home.unusable_drops(kind.name)
+            aside.mkdir(parents=True, exist_ok=True)
+            path.rename(aside / f"{_stamp(at)}-{sha256(os.fsencode(path.name))[:24]}")
+            continue
+        if record.origin not in known:
+            ledger.append(record)
+            known.add(record.origin)
+        path.unlink()
+
+
+def _usable(kind: DropKind, read: _Reader[R], path: Path) -> R | None:
+    stamp, _, key = path.stem.partition("-")
+    try:
+        if path.is_symlink() or not path.is_file() or path.stat().st_size > kind.most_bytes:
+            return None
+        received = datetime.strptime(stamp, _STAMP).astimezone(UTC)
+        return read(path.read_bytes(), received, f"drop:{key}") if key.isalnum() else None
+    except (InputError, ValueError, PermissionError):
+        return None
+
+
+def _files(folder: Path) -> list[Path]:
+    """Oldest first. A name that starts with a dot is still being written."""
+    return sorted(folder.glob("[!.]*"))
+
+
+def _stamp(at: datetime) -> str:
+    return at.astimezone(UTC).strftime(_STAMP).replace("+0000", "Z")
