@@ -1,0 +1,104 @@
+"""The text that a reader of an HTML message would see. Nothing is loaded and nothing runs."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+# Marks put into the tree before its text is taken. They are noncharacters, so no real text holds them.
+_LINE, _PARAGRAPH, _CELL, _ROW, _QUOTE, _UNQUOTE = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4\ufdd5"
+_MARKS = re.compile("[\ufdd0-\ufdd5]")
+_AROUND = {
+    **dict.fromkeys(("div", "li", "dt", "center", "section", "article", "header", "footer"), _LINE),
+    **dict.fromkeys(("address", "caption", "dl", "form", "hr"), _LINE),
+    **dict.fromkeys(("p", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "ul", "ol"), _PARAGRAPH),
+}
+_SELECTOR = ",".join([*_AROUND, "br", "dd", "td", "th", "tr", "table", "blockquote"])
+_UNSEEN = ["head", "script", "style", "template", "title", "svg", "iframe", "object", "select"]
+_ZERO = r"\s*:\s*0+(?:\.0+)?(?:px|pt|em|rem|%)?\s*(?:;|!|$)"
+_HIDDEN = re.compile(rf"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden|opacity{_ZERO})")
+_CLIPPED = re.compile(rf"(?<![\w-])(?:max-)?(?:height|width){_ZERO}")
+_TINY = re.compile(rf"font-size(?:{_ZERO}|\s*:\s*1px)")
+_MAY_HIDE = re.compile(r"hidden|display\s*:\s*none|opacity|font-size\s*:\s*(?:0|1px)")
+_BREAKS = re.compile(f"[{_LINE}{_PARAGRAPH}][{_LINE}{_PARAGRAPH} ]*")
+_MAX_TAGS = 12_000  # the parser's time grows with the square of the depth
+_MAX_QUOTE_DEPTH = 5
+
+
+def html_text(html: str) -> str:
+    """A table row is one line, so a label stays beside its value. Quoted mail is marked with ">"."""
+    html = _MARKS.sub("", html) if not html.isascii() else html
+    if html.count("<") > _MAX_TAGS and html.count("<") > 3 * html.count("</") + _MAX_TAGS // 2:
+        html = re.sub(r"<(?!/?(?:style|script)\b)[^<>]*>", "<br>", html, flags=re.I)
+    tree = LexborHTMLParser(html)
+    tree.strip_tags(_UNSEEN, recursive=True)
+    if tree.body is None:
+        return ""
+    if _MAY_HIDE.search(html.lower()):
+        # Innermost first, so that no node is touched after its parent has gone.
+        for node in reversed(tree.body.css(":is([style],[hidden])")):
+            if node.tag != "body" and _is_hidden(node):
+                node.decompose()
+    for node in tree.body.css(_SELECTOR):
+        _mark(node)
+    return _laid_out(" ".join(tree.body.text().split()))
+
+
+def _is_hidden(node: LexborNode) -> bool:
+    attributes = node.attributes
+    style = (attributes.get("style") or "").lower()
+    if "hidden" in attributes or _HIDDEN.search(style):
+        return True
+    if "hidden" in style and _CLIPPED.search(style):
+        return True
+    # Layouts give a wrapper no font size, and set a real one further in.
+    return bool(_TINY.search(style)) and not any(
+        inner.mem_id != node.mem_id for inner in node.css('[style*="font" i],[class],font')
+    )
+
+
+def _mark(node: LexborNode) -> None:
+    tag = node.tag
+    if tag in ("td", "th"):
+        node.insert_after(_CELL)
+    elif tag in ("tr", "table"):
+        node.insert_before(_ROW)
+        node.insert_after(_ROW)
+    elif tag == "blockquote":
+        node.insert_before(_QUOTE)
+        node.insert_after(_UNQUOTE)
+    elif tag in ("br", "dd"):
+        node.insert_after(_LINE)
+    elif tag is not None:
+        if tag == "pre":
+            for inner in list(node.traverse(include_text=True)):
+                if inner.is_text_node and "\n" in (text := inner.text_content or ""):
+                    inner.replace_with(text.replace("\n", _LINE))
+        node.insert_before(_AROUND[tag])
+        node.insert_after(" " if tag == "dt" else _AROUND[tag])
+
+
+def _laid_out(marked: str) -> str:
+    lines: list[str] = []
+    depth = 0
+    for passage in re.split(f"([{_QUOTE}{_UNQUOTE}])", marked):
+        if passage in (_QUOTE, _UNQUOTE):
+            depth += 1 if passage == _QUOTE else -1
+            continue
+        text = "\n".join(filter(None, map(_row, passage.split(_ROW))))
+        prefix = "> " * min(depth, _MAX_QUOTE_DEPTH)
+        if text:
+            lines += [prefix + line.strip() for line in text.split("\n")]
+    return "\n".join(lines)
+
+
+def _row(marked: str) -> str:
+    cells = [cell for text in marked.split(_CELL) if (cell := text.strip(f" {_LINE}{_PARAGRAPH}"))]
+    if not cells:
+        return ""
+    text = " ".join(cells)
+    if _LINE not in text and _PARAGRAPH not in text:
+        return text
+    # Cells of several lines are columns of a layout, unless the first is a short label.
+    if any(_LINE in cell or _PARAGRAPH in cell or len(cell) > 60 for cell in cells[:-1]):
+        text = _LINE.join(cells)
+    return _BREAKS.sub(lambda run: "\n\n" if _PARAGRAPH in run[0] else "\n", text)

@@ -1,0 +1,92 @@
+"""What the finders of secrets share: spans, cheap searching, and the numbers that must be left alone."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+
+class Kind(Enum):
+    LINK = "a link"
+    CODE = "a one-time code"
+    SECRET = "a password or key"
+    ID = "an identity number"
+    ACCOUNT = "a card or account number"
+    BIRTH_DATE = "a birth date"
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    kind: Kind
+
+
+class Text:
+    """A text, and a lower-case copy in which every character has the same place."""
+
+    def __init__(self, original: str) -> None:
+        self.original = original
+        self.lower = original.replace("İ", "I").lower().replace("’", "'")
+        self.has_digits = any(digit in original for digit in "0123456789")
+
+    def before(self, position: int, reach: int = 48) -> str:
+        return self.lower[max(position - reach, 0) : position]
+
+    def places(self, stems: tuple[str, ...]) -> list[int]:
+        """Where any stem starts. A pattern tried only there costs far less than one that scans."""
+        lower, found = self.lower, set()
+        for stem in [stem for stem in stems if stem in lower]:
+            position = lower.find(stem)
+            while position >= 0:
+                found.add(position)
+                position = lower.find(stem, position + 1)
+        return sorted(found)
+
+    def matches(self, stems: tuple[str, ...], pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """Matches in the lower-case copy that start at a stem, and don't overlap."""
+        end = 0
+        for position in self.places(stems):
+            if position >= end and (found := pattern.match(self.lower, position)):
+                end = found.end()
+                yield found
+
+
+NUMBER_WORD = r"(?:number|nummer|numéro|numero|número|num|núm|no|nr|n[°º]|n\.º|#)\.?"
+IS = r"(?:is|was|ist|lautet|est|es)"
+MONTH = (
+    r"(?:jan|feb|fév|mar|mär|apr|avr|abr|ma[iy]|ju[nil]|aug|aoû|ago|sep|o[ck]t|nov|d[eéi][cz]|ene)"
+    r"[a-zéû]{0,7}\.?"
+)
+_CURRENCY = r"(?:[$€£¥₹]|\b(?:aud|usd|eur|gbp|chf|cad|nzd|jpy|mxn|euros?|dollars?|pounds?|francs?)\b)"
+_REFERENCE_BEFORE = re.compile(
+    r"(?:\b(?:invoice|order|case|ref|reference|booking|ticket|claim|policy|customer|member|tracking|receipt"
+    r"|application|transaction|contract|file|parcel|serial|imei|crn|trn|bsb|box|suite|error|référence|réf"
+    r"|facture|commande|dossier|client|contrat|suivi|referencia|factura|pedido|expediente|cliente|contrato"
+    r"|reserva|seguimiento|(?:rechnung|bestell|auftrag|kunden|vertrag|vorgang|buchung|sendung|referenz)\w{0,9}"
+    r"|aktenzeichen|kassenzeichen|verwendungszweck)"
+    rf"[.-]?(?:\s?(?:{NUMBER_WORD}|id|code))?(?:\s{IS})?[\s:#]{{0,4}})\Z"
+)
+_PHONE_BEFORE = re.compile(
+    r"(?:\+|\b(?:call|call us|phone|ring|dial|text|tel|fax|mobile|telefon|hotline|téléphone|tél|appelez"
+    r"|teléfono|llame|llama)\.?(?:\s(?:on|at|unter|le|au|al))?[\s:]{1,3})\Z"
+)
+_MONEY_BEFORE = re.compile(rf"{_CURRENCY}\s?\Z")
+_MONEY_AFTER = re.compile(rf"[.,][0-9]{{2}}(?![0-9])|\s?{_CURRENCY}(?!\s?[0-9])|\s?%")
+_DATE = re.compile(
+    r"(?:[0-9]{4}([./-])[01]?[0-9]\1[0-3]?[0-9]|[0-3]?[0-9]([./-])[0-3]?[0-9]\2(?:19|20)?[0-9]{2}"
+    rf"|[0-3]?[0-9]-?{MONTH}-?[0-9]{{2,4}}|(?:19|20)[0-9]{{2}}[/-](?:19|20)[0-9]{{2}})(?![0-9]|[./-][0-9])"
+)
+
+
+def is_reference(text: Text, start: int) -> bool:
+    """Whether the words before a number call it an invoice, an order, a case or a phone number."""
+    before = text.before(start)
+    return bool(_REFERENCE_BEFORE.search(before) or _PHONE_BEFORE.search(before))
+
+
+def is_date_or_amount(text: Text, start: int, end: int) -> bool:
+    return bool(
+        _DATE.match(text.lower, start)
+        or _MONEY_AFTER.match(text.lower, end)
+        or _MONEY_BEFORE.search(text.before(start, 10))
+    )
