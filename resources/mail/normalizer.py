@@ -172,6 +172,10 @@ class Normalizer:
         known: bool,
     ) -> MailEnvelope:
         origin = self._origin
+        if locator.file:
+            # A saved message is usually named after its subject.
+            is_private = content.withheld in (Withheld.MIXED_WORK, Withheld.IDENTITY)
+            locator = locator.model_copy(update={"file": None if is_private else _line(locator.file)})
         return MailEnvelope(
             source_id=source_id,
             provider=origin.provider,
