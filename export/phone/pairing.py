@@ -43,7 +43,8 @@ def web_address(host: str, port: int, *, tls: bool) -> str:
 
 
 def pairing_of(home: Home, phone: Phone) -> Pairing:
-    address = phone.address or web_address(phone.host, phone.port, tls=bool(phone.tls_certificate))
+    tls = bool(phone.tls_certificate or phone.tls_key)
+    address = phone.address or web_address(phone.host, phone.port, tls=tls)
     parts = urlsplit(address)
     beside = web_address(parts.hostname or "", phone.drop_port, tls=parts.scheme == "https")
     return Pairing(

@@ -1,0 +1,3 @@
+from tests.support.served_home import served
+
+__all__ = ["served"]
