@@ -70,7 +70,8 @@ def _parsed(model: type[B], body: bytes) -> B:
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"])) or "The body"
-        text = one_line(f"{place}: {fault['msg'].removeprefix('Value error, ')}")
+        cause = "write it as year-month-day" if fault["type"].startswith("date_") else fault["msg"]
+        text = one_line(f"{place}: {cause.removeprefix('Value error, ')}")
         raise InputError(f"{text}. Nothing was stored.", "drop_invalid") from None
 
 

@@ -13,7 +13,16 @@ const disk = FileManager.local()
 const statePath = disk.joinPath(disk.libraryDirectory(), "cos-brief.json")
 
 function recall() {
-  const blank = { latest: null, newest: 0, text: "", reasons: [], heard: [], fault: "", receipted: "", alarm: null }
+  const blank = {
+    latest: null,
+    newest: 0,
+    text: "",
+    reasons: [],
+    heard: [],
+    fault: "",
+    receipted: "",
+    alarm: null,
+  }
   try {
     return { ...blank, ...JSON.parse(disk.readString(statePath)) }
   } catch {

@@ -13,17 +13,26 @@ function when(text) {
 function nextTrouble({ latest, fault }, now) {
   const trouble = (cause, at, text) => ({ cause, at, text })
   if (fault === "corrupt") return trouble(fault, now, `The latest brief is damaged. ${FIX}`)
-  if (fault === "future") return trouble(fault, now, "The latest brief is dated in the future. Check both clocks.")
+  if (fault === "future")
+    return trouble(fault, now, "The latest brief is dated in the future. Check both clocks.")
   const advice = {
     unreachable: "The server can't be reached. Check this phone's private network, then the server.",
     refused: "The server refuses this phone's token. On the server, run: cos phone setup",
   }[fault]
   if (!latest) return trouble("stale", now, `No brief has reached this phone. ${advice || FIX}`)
   const since = `No new brief has reached this phone since ${when(latest.published_at)}.`
-  const stale = trouble("stale", Date.parse(latest.stale_after), `${since} ${advice || "Tap to check again."}`)
+  const stale = trouble(
+    "stale",
+    Date.parse(latest.stale_after),
+    `${since} ${advice || "Tap to check again."}`,
+  )
   const read = latest.covered_through
   const unread = read
-    ? trouble("unread", Date.parse(read) + SETTINGS.unreadHours * HOUR, `Your mail has not been read since ${when(read)}. ${FIX}`)
+    ? trouble(
+        "unread",
+        Date.parse(read) + SETTINGS.unreadHours * HOUR,
+        `Your mail has not been read since ${when(read)}. ${FIX}`,
+      )
     : trouble("unread", now, `Your mail has never been read in full. ${FIX}`)
   return stale.at <= Math.max(now, unread.at) ? stale : unread
 }
@@ -59,7 +68,9 @@ async function keepAlarm(state, now) {
   }
   // Replaced before the rest are removed, so a run that iOS cuts short leaves the alarm set.
   const ahead = rings(start, now)
-  await Promise.all(ahead.map((ring, index) => notify(ALARM_IDS[index], ALARM_TITLE, trouble.text, ring.sound, ring.at)))
+  await Promise.all(
+    ahead.map((ring, index) => notify(ALARM_IDS[index], ALARM_TITLE, trouble.text, ring.sound, ring.at)),
+  )
   await Notification.removePending(ALARM_IDS.slice(ahead.length))
   state.alarm = { start, cause: trouble.cause }
   return trouble.at <= now ? trouble.text : ""

@@ -20,7 +20,8 @@ def is($kind): type == $kind;
 def well_formed:
   .publication_id as $id
   | .schema == "publication/v1"
-  and (.brief.path | test("^briefs/[0-9]{4}/[0-9]{2}/[0-9]{2}/\\w[\\w.:+-]*\\.txt\\z") and endswith("/\($id).txt"))
+  and (.brief.path | test("^briefs/[0-9]{4}/[0-9]{2}/[0-9]{2}/\\w[\\w.:+-]*\\.txt\\z"))
+  and (.brief.path | endswith("/\($id).txt"))
   and all(.sequence, .counts.act, .counts.review, .counts.warnings; is("number"))
   and all(.published_at, .stale_after, (.covered_through | values); instant | is("number"))
   and all(.headline, .items[].id, .warnings[].code; is("string"));
@@ -33,7 +34,8 @@ def newer_than($state):
 def reasons_to_sound($today; $tomorrow):
   [ (select($settings.sound == "always") | "brief \(.publication_id)"),
     (.items[] | "item \(.id)", (select(.visibility == "act") | "act \(.id)")),
-    (.items[] | select(any(.due // .due_candidates[]?; . == $today or . == $tomorrow)) | "due \(.id) \($today)"),
+    (.items[] | select(any(.due // .due_candidates[]?; . == $today or . == $tomorrow))
+      | "due \(.id) \($today)"),
     (.warnings | group_by(.code)[] | "warning \(.[0].code) \(range(length))")
   | select($settings.sound != "never") ];
 
@@ -90,8 +92,8 @@ fetch_latest() {
     404*) echo unpublished; return ;;
     *) echo unreachable; return ;; # A hotel's login page answers too, but not in JSON.
   esac
-  vetted=$(query 'select(length == 1)[0] | select(well_formed) | (.published_at | instant), .brief.path, .brief.sha256' \
-    --slurp <latest.json 2>/dev/null)
+  vetted=$(query 'select(length == 1)[0] | select(well_formed)
+    | (.published_at | instant), .brief.path, .brief.sha256' --slurp <latest.json 2>/dev/null)
   [[ -n $vetted ]] || { echo corrupt; return; }
   lines_into published path hash <<<"$vetted"
   # Its stale_after would put the alarm off for as long as the clock is wrong.
@@ -140,13 +142,16 @@ post_receipt() {
 # Only what succeeded is marked as done, so the next check tries the rest again.
 follow_plan() {
   local news new ring cause shown unreceipted summary headline marks="."
-  lines_into news new ring cause shown unreceipted summary headline < <(query "plan($now; \"$time\")" <<<"$state")
+  lines_into news new ring cause shown unreceipted summary headline < <(
+    query "plan($now; \"$time\")" <<<"$state"
+  )
   if [[ $news == true || $new == true ]] && notify cos-brief "$summary" "$headline" "$news"; then
     marks+=" | .unannounced = false | if $news then .heard = .reasons else . end"
   fi
   if [[ -z $cause ]]; then
     [[ -n $shown ]] && termux-notification-remove cos-alarm && marks+=' | .alarm = "" | .rang = 0'
-  elif [[ $ring == true || $cause != "$shown" ]] && notify cos-alarm "$ALARM" "$(alarm_text "$cause")" "$ring"; then
+  elif [[ $ring == true || $cause != "$shown" ]] &&
+    notify cos-alarm "$ALARM" "$(alarm_text "$cause")" "$ring"; then
     marks+=" | .alarm = \"$cause\" | if $ring then .rang = $now else . end"
   fi
   [[ -n $drop_address && -n $unreceipted ]] && post_receipt "$unreceipted" &&
@@ -171,6 +176,7 @@ check() {
   printf '%s\n' "$state" >state.part && mv state.part state.json
 }
 
+declare address token drop_address drop_token preferences
 lines_into address token drop_address drop_token preferences < <(
   jq -rc '.address, .token, .dropAddress, .dropToken, del(.token, .dropToken)' <<<"$SETTINGS"
 ) || {

@@ -7,15 +7,28 @@ const did = { files, calls: [], widget: null, shown: null, opened: [], completed
 
 class Request {
   constructor(url) {
-    Object.seal(Object.assign(this, { url, method: "GET", headers: {}, body: undefined }, { timeoutInterval: 60, onRedirect: null, response: null }))
+    Object.seal(
+      Object.assign(
+        this,
+        { url, method: "GET", headers: {}, body: undefined },
+        { timeoutInterval: 60, onRedirect: null, response: null },
+      ),
+    )
   }
   load() {
     return new Promise((resolve, reject) => {
-      const sent = http.request(this.url, { method: this.method, headers: this.headers, agent: false }, async (reply) => {
-        const bytes = Buffer.concat(await reply.toArray())
-        this.response = { statusCode: reply.statusCode, mimeType: (reply.headers["content-type"] || "").split(";")[0] }
-        resolve({ getBytes: () => [...bytes], toRawString: () => bytes.toString() })
-      })
+      const sent = http.request(
+        this.url,
+        { method: this.method, headers: this.headers, agent: false },
+        async (reply) => {
+          const bytes = Buffer.concat(await reply.toArray())
+          this.response = {
+            statusCode: reply.statusCode,
+            mimeType: (reply.headers["content-type"] || "").split(";")[0],
+          }
+          resolve({ getBytes: () => [...bytes], toRawString: () => bytes.toString() })
+        },
+      )
       sent.on("error", reject).end(this.body)
     })
   }
@@ -23,12 +36,30 @@ class Request {
 
 class Notification {
   constructor() {
-    Object.seal(Object.assign(this, { identifier: "", threadIdentifier: "", title: "", body: "", openURL: "", sound: null, at: null }))
+    Object.seal(
+      Object.assign(this, {
+        identifier: "",
+        threadIdentifier: "",
+        title: "",
+        body: "",
+        openURL: "",
+        sound: null,
+        at: null,
+      }),
+    )
   }
-  setTriggerDate(date) { this.at = date.getTime() }
-  async schedule() { did.calls.push(["schedule", { ...this }]) }
-  static async removePending(ids) { did.calls.push(["removePending", ids]) }
-  static async removeDelivered(ids) { did.calls.push(["removeDelivered", ids]) }
+  setTriggerDate(date) {
+    this.at = date.getTime()
+  }
+  async schedule() {
+    did.calls.push(["schedule", { ...this }])
+  }
+  static async removePending(ids) {
+    did.calls.push(["removePending", ids])
+  }
+  static async removeDelivered(ids) {
+    did.calls.push(["removeDelivered", ids])
+  }
 }
 
 class ListWidget {
@@ -42,7 +73,9 @@ class ListWidget {
 }
 
 class WebView {
-  async loadHTML(html) { did.shown = html }
+  async loadHTML(html) {
+    did.shown = html
+  }
   // The reader taps every link.
   async present() {
     for (const [, url] of did.shown.matchAll(/<a href="([^"]*)"/g)) this.shouldAllowRequest({ url })
@@ -57,7 +90,10 @@ const local = {
 }
 
 const context = vm.createContext({
-  Request, Notification, ListWidget, WebView,
+  Request,
+  Notification,
+  ListWidget,
+  WebView,
   FileManager: { local: () => local },
   URLScheme: { forRunningScript: () => "scriptable:///run/Brief" },
   QuickLook: { present: async (text) => void (did.shown = text) },
@@ -65,7 +101,11 @@ const context = vm.createContext({
   Color: Object.assign(class {}, { dynamic: () => ({}), gray: () => ({}) }),
   Font: { headline: () => ({}), footnote: () => ({}), caption2: () => ({}) },
   Script: { setWidget: (widget) => (did.widget = widget.lines), complete: () => (did.completed = true) },
-  config: { runsInWidget: mode === "widget", runsInApp: mode === "app", widgetFamily: mode === "widget" ? "medium" : null },
+  config: {
+    runsInWidget: mode === "widget",
+    runsInApp: mode === "app",
+    widgetFamily: mode === "widget" ? "medium" : null,
+  },
 })
 vm.runInContext(`Date.now = () => ${now}`, context)
 vm.runInContext(`(async () => {${script}\n})()`, context).then(() => console.log(JSON.stringify(did)))

@@ -46,7 +46,7 @@ def test_only_the_drop_token_may_post_and_it_can_read_nothing(served):
         ("item_id=k3f9", "JSON"),
         ('{"item_id": "k3f9", "action": "erase"}', "action"),
         ('{"item_id": "k3f9", "action": "snooze"}', "need a day"),
-        ('{"item_id": "k3f9", "action": "due", "day": "04/08"}', "day"),
+        ('{"item_id": "k3f9", "action": "due", "day": "04/08"}', "year-month-day"),
         ('{"item_id": "k3f9", "action": "done", "via": "cli"}', "via"),
     ],
 )
