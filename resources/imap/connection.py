@@ -41,7 +41,9 @@ class Examined:
 class _Client(IMAPClient):  # type: ignore[misc]
     def __init__(self, wire: Wire) -> None:
         self._wire = wire
-        super().__init__(wire.host, wire.port, ssl=isinstance(wire.sock, ssl.SSLSocket))
+        encrypted = isinstance(wire.sock, ssl.SSLSocket)
+        # Given no time-out, imapclient would clear the socket's.
+        super().__init__(wire.host, wire.port, ssl=encrypted, timeout=wire.sock.gettimeout())
         wire.debug = 0  # imapclient turns on a log that would hold the password and the mail
 
     def _create_IMAP4(self) -> Wire:
