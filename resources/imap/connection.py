@@ -1,6 +1,7 @@
 """One encrypted, logged-in connection, and the few things that it may ask."""
 
 import imaplib
+import logging
 import re
 import ssl
 from collections.abc import Iterator
@@ -21,6 +22,9 @@ _THROTTLING = re.compile(
     re.IGNORECASE,
 )
 _SEARCH_CUT_SHORT = re.compile(rb"OK \[MESSAGELIMIT \d+ (\d+)\]")
+
+# Its warnings quote the server, and with no handler Python would print them.
+logging.getLogger("imapclient").addHandler(logging.NullHandler())
 
 
 class RefusedError(Exception):
@@ -84,7 +88,7 @@ class Connection:
 
     def log_in(self, user: str, password: str) -> None:
         """Makes exactly one attempt."""
-        quotable = all(text.isascii() and text.isprintable() for text in (user, password))
+        quotable = syntax.is_quotable((user + password).encode())
         with self._exchange():
             if self.offers("AUTH=PLAIN") and (self.offers("LOGINDISABLED") or not quotable):
                 self._client.plain_login(user, password)
@@ -92,8 +96,7 @@ class Connection:
                 # imaplib quotes the password, but not the user.
                 self._client.login(syntax.quoted(user.encode()), password)
             else:
-                self._wire.literal = password.encode()  # type: ignore[assignment]
-                self._ask("LOGIN", syntax.quoted(user.encode()))
+                self._ask("LOGIN", syntax.quoted(user.encode()), self._last_argument(password.encode()))
                 self._wire.state = "AUTH"
 
     def introduce(self) -> None:
@@ -112,7 +115,7 @@ class Connection:
     def examine(self, name: bytes) -> Examined:
         with self._exchange():
             # imapclient's select_folder re-encodes the name, which changes one that was badly encoded.
-            status, _ = self._wire.select(syntax.quoted(name), readonly=True)  # type: ignore[arg-type]
+            status, _ = self._wire.select(self._last_argument(name), readonly=True)  # type: ignore[arg-type]
         uidvalidity, exists = self._numbers("UIDVALIDITY"), self._numbers("EXISTS")
         if status != "OK" or not uidvalidity or not exists:
             raise self._failure()
@@ -156,7 +159,14 @@ class Connection:
         with suppress(OSError):
             self._wire.shutdown()
 
-    def _ask(self, command: str, *arguments: str | bytes) -> None:
+    def _last_argument(self, text: bytes) -> bytes | None:
+        """What can't be quoted is left with imaplib, which appends it as a literal."""
+        if syntax.is_quotable(text):
+            return syntax.quoted(text)
+        self._wire.literal = text  # type: ignore[assignment]
+        return None
+
+    def _ask(self, command: str, *arguments: str | bytes | None) -> None:
         self._wire.untagged_responses.clear()
         status, _ = self._wire._simple_command(command, *arguments)
         if status != "OK":
@@ -174,7 +184,7 @@ class Connection:
         """Replaces the libraries' errors, whose text quotes the server, with ours."""
         try:
             yield
-        except imaplib.IMAP4.error:
+        except (imaplib.IMAP4.error, UnicodeError):
             raise self._failure() from None
 
     def _failure(self) -> Exception:

@@ -104,7 +104,8 @@ class Problems:
         return Notice(
             code="message_undelivered",
             text=f'{self._host} listed {counted(count, "message")} in {_named(folders)} of "{self.name}" '
-            "that it did not deliver. Later runs ask again; what never comes is listed for review.",
+            "that it did not deliver. All else was read, and cos will ask again. If you can't wait, look in "
+            "your mail program.",
         )
 
     def renumbered(self, folders: Sequence[str]) -> Notice:

@@ -115,6 +115,10 @@ def search_date(day: date) -> str:
     return f"{day.day:02d}-{_MONTHS[day.month - 1].title()}-{day.year:04d}"
 
 
+def is_quotable(text: bytes) -> bool:
+    return text.isascii() and text.decode().isprintable()
+
+
 def quoted(text: bytes) -> bytes:
     return b'"' + text.replace(b"\\", b"\\\\").replace(b'"', b'\\"') + b'"'
 

@@ -26,6 +26,7 @@ import signal
 import socket
 import subprocess
 import tempfile
+import threading
 import time
 from datetime import datetime
 from pathlib import Path
@@ -111,15 +112,16 @@ def _imap_utf7(name: str) -> str:
 class Dovecot:
     """One account on one server. `port` is implicit TLS; `starttls_port` upgrades.
 
-    `extra` is appended to dovecot.conf, and `zone` is the server's own time zone.
+    `extra` is appended to dovecot.conf, `zone` is the server's own time zone, and `names` are those on
+    its certificate.
     """
 
     host = "localhost"
     user = "operator@home.example"
 
-    def __init__(self, extra: str = "", zone: str = "UTC") -> None:
+    def __init__(self, extra: str = "", zone: str = "UTC", names: str = "DNS:localhost,IP:127.0.0.1") -> None:
         self._program = _program()
-        self._extra, self._zone = extra, zone
+        self._extra, self._zone, self._names = extra, zone, names
         self.root = Path(tempfile.mkdtemp(prefix="dovecot-"))
         self.port, self.starttls_port = _free_ports()
         self.ca_file = self.root / "cert.pem"
@@ -139,8 +141,8 @@ class Dovecot:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.stop()
-        shutil.rmtree(self.root)
+        # Dovecot takes a second to stop, which the next test need not wait for.
+        threading.Thread(target=self._discard).start()
 
     def start(self) -> None:
         command = [self._program, "-F", "-c", str(self.root / "dovecot.conf")]
@@ -232,6 +234,10 @@ class Dovecot:
                 self._own(directory)
         return path
 
+    def _discard(self) -> None:
+        self.stop()
+        shutil.rmtree(self.root, ignore_errors=True)
+
     def _own(self, path: Path) -> None:
         if self._is_root:
             os.chown(path, self._owner.pw_uid, self._owner.pw_gid)
@@ -244,7 +250,7 @@ class Dovecot:
         for folder in ("INBOX", *SPECIAL_FOLDERS):
             self.maildir(folder)
         request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 30"
-        names = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost,IP:127.0.0.1"]
+        names = ["-subj", "/CN=localhost", "-addext", f"subjectAltName={self._names}"]
         subprocess.run(
             ["openssl", *request.split(), *names, "-keyout", self.key_file, "-out", self.ca_file],
             check=True,
