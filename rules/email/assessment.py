@@ -19,7 +19,7 @@ from rules.email.pack import Level, Pack, Rule
 from rules.email.phrases import PhraseFinder, fold
 from rules.email.reading import Reading
 from rules.email.sender import Sender
-from rules.email.signals import is_marketing, weigh_signals
+from rules.email.signals import is_marketing, reassures, weigh_signals
 from rules.horizons import DEADLINE_KINDS, standing
 from rules.records.base import Visibility
 from rules.records.finding import Kind, Match, Payment
@@ -162,6 +162,7 @@ def _facts(opened: Opened, content: MailContent, sender: Sender, *, record: bool
         "official": sender.official,
         "bulk": sender.bulk,
         "record": record,
+        "reassured": reassures(opened.reading),
         "attachment": bool(content.attachment_references),
         "marketing": is_marketing(opened.reading, sender, record=record),
     }

@@ -95,7 +95,7 @@ def _collect(
         elif (sure := _concerns_operator(rule, reading, sentence, facts)) is not None and asserted(
             reading, span, sentence
         ):
-            places[sentence] = sure
+            places[sentence] = sure and "reassured" not in facts
         if len(places) >= _ENOUGH and any(places.values()):
             return
 

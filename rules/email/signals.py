@@ -7,6 +7,7 @@ from rules.email.deadline import earliest
 from rules.email.envelope import MailContent
 from rules.email.reading import Reading
 from rules.email.sender import Sender
+from rules.email.stance import asserted
 
 _MARKETING_FROM = 3
 _NEAR_DAYS = 14
@@ -31,6 +32,12 @@ def is_marketing(reading: Reading, sender: Sender, *, record: bool) -> bool:
         - sender.person
     )
     return score >= _MARKETING_FROM
+
+
+def reassures(reading: Reading) -> bool:
+    """Whether it says, with no "if", that the reader need do nothing."""
+    spans = reading.spans.get("no_action", [])[:5]
+    return any(not reading.has(("condition",), *(sentence := reading.sentence(span[0]))) and asserted(reading, span, sentence) for span in spans)
 
 
 def weigh_signals(
