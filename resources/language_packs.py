@@ -9,7 +9,7 @@ from rules.dates import DateReader
 
 
 def language_packs(name: str) -> dict[str, dict[str, Any]]:
-    """Each language's parsed rules/languages/<code>/<name>.toml, by code. One without the file is left out."""
+    """The parsed rules/languages/<code>/<name>.toml of each language that has one, by code."""
     folders = sorted((files("rules") / "languages").iterdir(), key=lambda folder: folder.name)
     return {
         folder.name: tomllib.loads(pack.read_text(encoding="utf-8"))

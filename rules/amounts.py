@@ -15,9 +15,11 @@ class FoundAmount(NamedTuple):
 
 
 # Codes that are also everyday words in capitals (ALL, TOP, CUP, PEN, GEL) are left out.
-_CODE_LIST = """AED ARS AUD BDT BGN BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR ISK JPY KES
-    KRW KWD BHD OMR JOD TND LKR MAD MXN MYR NGN NOK NZD PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TRY TWD UAH
-    USD UYU VND XAF XOF ZAR"""
+_CODE_LIST = """
+    AED ARS AUD BDT BGN BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR ISK JPY KES KRW
+    KWD BHD OMR JOD TND LKR MAD MXN MYR NGN NOK NZD PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TRY TWD
+    UAH USD UYU VND XAF XOF ZAR
+"""
 _CODES = frozenset(_CODE_LIST.split())
 _THREE_DECIMALS = frozenset({"KWD", "BHD", "OMR", "JOD", "TND"})
 _DOLLAR_BY_COUNTRY = {
@@ -28,14 +30,14 @@ _DOLLAR_BY_COUNTRY = {
 _SIGNS: dict[str, str | None] = {
     "$": None, "€": "EUR", "£": "GBP", "¥": None, "￥": None, "₹": "INR", "₩": "KRW", "₪": "ILS", "₺": "TRY",
     "₽": "RUB", "₴": "UAH", "₦": "NGN", "₱": "PHP", "₫": "VND", "฿": "THB", "円": "JPY", "元": "CNY",
-    "A$": "AUD", "AU$": "AUD", "$A": "AUD", "$AU": "AUD", "NZ$": "NZD", "$NZ": "NZD", "C$": "CAD", "CA$": "CAD",
+    "A$": "AUD", "AU$": "AUD", "$A": "AUD", "$AU": "AUD", "NZ$": "NZD", "$NZ": "NZD", "C$": "CAD",
     "CAN$": "CAD", "CDN$": "CAD", "$CA": "CAD", "$ CA": "CAD", "US$": "USD", "U$S": "USD", "$US": "USD",
     "$ US": "USD", "S$": "SGD", "SG$": "SGD", "HK$": "HKD", "NT$": "TWD", "MX$": "MXN", "Mex$": "MXN",
     "R$": "BRL", "JP¥": "JPY", "CN¥": "CNY", "RMB": "CNY", "kr": None, "kr.": None, "Kr": None, "Kr.": None,
     "zł": "PLN", "Kč": "CZK", "Fr.": "CHF", "SFr.": "CHF", "Euro": "EUR", "EURO": "EUR",
     **{code: code for code in _CODES},
     **{code.lower(): code for code in ("EUR", "USD", "GBP", "CHF", "AUD", "NZD")},
-    "Eur": "EUR",
+    "Eur": "EUR", "CA$": "CAD",
 }  # fmt: skip
 _BEFORE = {
     **_SIGNS,
@@ -69,9 +71,9 @@ def _any_of(names: Iterator[str]) -> str:
     return "|".join(re.escape(name) for name in sorted(names, key=len, reverse=True))
 
 
-_SPACE = "[ \t\u00a0\u2007\u2009\u202f]"
+_SPACE = "[ \u00a0\u2007\u2009\u202f]"
 _NUMBER = re.compile(
-    rf"""(?: (?P<whole>[1-9]\d{{0,2}}(?P<group>[,.'’\ \u00a0\u2007\u2009\u202f])\d{{3}}(?:(?P=group)\d{{3}}){{0,4}}
+    rf"""(?: (?P<whole>[1-9]\d{{0,2}} (?P<group>[,.'’]|{_SPACE}) \d{{3}} (?:(?P=group)\d{{3}}){{0,4}}
                      | [1-9]\d?(?:,\d\d){{1,5}},\d{{3}}
                      | \d{{1,15}} )
              (?: [.,](?P<fraction>\d{{1,4}}) | [.,]-{{1,2}} | [.,][–—] | /- )? )
@@ -81,12 +83,12 @@ _NUMBER = re.compile(
 _DIGIT_RUN = re.compile(r"[0-9]+(?:[.,:'’][0-9]+)*")
 # Matched against the reversed text, so that it too is tried at one place only.
 _LEAD = re.compile(
-    rf"(?P<inner>[-−])?(?P<gap>{_SPACE}{{0,3}})(?P<name>{_any_of(name[::-1] for name in _BEFORE)})"
+    rf"(?P<inner>[-−])?(?P<gap>(?:{_SPACE}|\t){{0,3}})(?P<name>{_any_of(name[::-1] for name in _BEFORE)})"
     rf"(?:(?<=\$){_SPACE}?(?P<code>[A-Z]{{3}}))?(?:(?<=[€£])|(?!\w))(?P<outer>[-−](?![\w-]))?"
 )
 _TRAIL = re.compile(
     rf"(?:{_SPACE}?(?P<scale>(?i:{_any_of(iter(_SCALES))}))(?![\w'’-])(?: de| d['’])?)?"
-    rf"(?:(?P<gap>{_SPACE}{{0,2}})(?P<name>(?i:{_any_of(iter(_WORDS))})|{_any_of(iter(_SIGNS))})(?![^\W\d])"
+    rf"(?:(?:(?:{_SPACE}|\t){{0,2}})(?P<name>(?i:{_any_of(iter(_WORDS))})|{_any_of(iter(_SIGNS))})(?![^\W\d])"
     rf"(?:(?<=\$){_SPACE}(?P<code>[A-Z]{{3}})\b)?(?:(?<=\d€)(?P<cents>\d\d)(?![.,]?\d))?)?"
     rf"(?P<credit>{_SPACE}?(?:CR|Cr)\b)?"
 )
@@ -154,48 +156,67 @@ def _names(text: str, marks: list[str]) -> bool:
     )
 
 
+class _Side(NamedTuple):
+    """What stands on one side of a number."""
+
+    edge: int  # where the amount's text begins or ends
+    name: str = ""  # the currency, as written
+    currency: str | None = None
+    negative: bool = False
+
+
 def _with_currency(text: str, number: re.Match[str], taken: int, dollar: str | None) -> FoundAmount | None:
-    start, end = number.span()
-    lead = _LEAD.match(text[max(taken, start - 14) : start][::-1])
-    trail = _TRAIL.match(text, end)
+    """`taken` is where the previous amount ended."""
+    before = _before(text, number, taken)
+    trail = _TRAIL.match(text, number.end())
     assert trail  # every part of it is optional
-    if lead and _is_label(lead, number):
-        lead = None
-    after = trail["name"]
-    if after and _belongs_to_next(text, trail, bool(lead)):
-        after = None
-    if lead:
-        name, code = lead["name"][::-1], (lead["code"] or "")[::-1]
-        currency = _BEFORE[name] or (code if code in _CODES else None)
-        start -= lead.end() if code in _CODES or not code else lead.end("name")
-        negative = bool(lead["inner"] or lead["outer"])
-    elif after and not text[start - 1 : start].isalpha():
-        name, currency = after, None
-        negative = text[start - 1 : start] in ("-", "−") and text[start - 2 : start - 1] in " \t\n(:\u00a0"
-        start -= negative
-    else:
+    after = _after(text, trail, has_lead=bool(before.name))
+    if not before.name and (not after.name or text[before.edge - 1 : before.edge].isalpha()):
         return None
-    if after:
-        currency = currency or _SIGNS.get(after) or _WORDS.get(after.lower())
-        currency = currency or (trail["code"] if trail["code"] in _CODES else None)
-    if after or not trail["name"]:
-        end = trail.end("name") if trail["code"] and trail["code"] not in _CODES else trail.end()
-    if not after and text[end : end + 1].isalpha():
+    if not after.name and text[after.edge : after.edge + 1].isalpha():
         return None
+    currency = before.currency or after.currency
     value = _value(number, currency)
     if trail["scale"]:
         value = Decimal(f"{value.scaleb(_SCALES[trail['scale'].lower()]):f}")
-    if after and trail["cents"]:
+    if trail["cents"]:
         value += Decimal(trail["cents"]).scaleb(-2)
-    if currency is None and name.lower() in _DOLLAR_NAMES:
+    if currency is None and (before.name or after.name).lower() in _DOLLAR_NAMES:
         currency = dollar
-    return FoundAmount(
-        text[start:end], start, end, -value if negative or trail["credit"] else value, currency
+    if before.negative or after.negative:
+        value = -value
+    return FoundAmount(text[before.edge : after.edge], before.edge, after.edge, value, currency)
+
+
+def _before(text: str, number: re.Match[str], taken: int) -> _Side:
+    start = number.start()
+    lead = _LEAD.match(text[max(taken, start - 14) : start][::-1])
+    if not lead or _is_label(lead, number):
+        minus = text[start - 1 : start] in ("-", "−") and text[start - 2 : start - 1] in " \t\n(:\u00a0"
+        return _Side(start - minus, negative=minus)
+    name, code = lead["name"][::-1], (lead["code"] or "")[::-1]
+    is_range = bool(lead["outer"]) and 0 < taken == start - lead.end()  # "$15-$30"
+    if is_range or (code and code not in _CODES):
+        return _Side(start - lead.end("name"), name, _BEFORE[name], bool(lead["inner"]))
+    return _Side(
+        start - lead.end(), name, _BEFORE[name] or code or None, bool(lead["inner"] or lead["outer"])
     )
 
 
+def _after(text: str, trail: re.Match[str], *, has_lead: bool) -> _Side:
+    name, code = trail["name"], trail["code"]
+    if not name:
+        return _Side(trail.end(), negative=bool(trail["credit"]))
+    if _belongs_to_next(text, trail, has_lead):
+        return _Side(trail.start())
+    currency = _SIGNS.get(name) or _WORDS.get(name.lower())
+    if code and code not in _CODES:
+        return _Side(trail.end("name"), name, currency)
+    return _Side(trail.end(), name, currency or code, bool(trail["credit"]))
+
+
 def _is_label(lead: re.Match[str], number: re.Match[str]) -> bool:
-    """Whether letters that can name a currency more likely begin a reference, a room, a weekday or a version."""
+    """Whether letters that can name a currency more likely mark a reference, room, weekday or version."""
     name = lead["name"][::-1]
     if lead["inner"] and name.isalpha() and not lead["gap"]:
         return True

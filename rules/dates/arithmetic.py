@@ -50,7 +50,7 @@ def nth_weekday(year: int, month: int, weekday: int, nth: int) -> date:
 
 
 def holiday(rule: str, year: int) -> date:
-    """A rule is "12-25", "easter+1", "11-4-4" (month, nth or "last", weekday) or "11-16-on-3" (on or after)."""
+    """A rule is "12-25", "easter+1", "11-4-4" (month, nth, weekday) or "11-16-on-3" (on or after)."""
     if rule.startswith("easter"):
         return _easter(year) + timedelta(int(rule.removeprefix("easter") or 0))
     earliest, _, weekday = rule.partition("-on-")

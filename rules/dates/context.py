@@ -14,16 +14,14 @@ class Context:
         self._list = vocabulary.context
         self._languages = languages
         self._stated = stated
-        self._tenses = {
-            language: {word: tense for name, tense in _TENSES for word in self._list(name, language)}
-            for language in languages
-        }
+        self._tenses = {word: tense for name, tense in _TENSES for word in self._list(name)}
 
     def allows(self, form: Form, stretch: Stretch, first: int, after: int) -> bool:
         """Whether the form's conditions hold for the words from `first` up to `after`."""
-        return all(
-            self._holds(test, name, form.language, stretch, first, after) for test, name in form.conditions
-        )
+        for test, name in form.conditions:
+            if not self._holds(test, name, form.language, stretch, first, after):
+                return False
+        return True
 
     def _holds(self, test: str, name: str, language: str, stretch: Stretch, first: int, after: int) -> bool:
         # What rules a date out in one language does so in all, as each of them reads dates in digits.
@@ -39,9 +37,9 @@ class Context:
             return True
         return _followed(stretch, after, self._list(name, language))
 
-    def tense(self, words: list[str], first: int, language: str) -> int:
+    def tense(self, words: list[str], first: int) -> int:
         """-1 or 1 when the nearest telling word before a date puts it in the past or the future, else 0."""
-        tenses = self._tenses[language]
+        tenses = self._tenses
         for word in reversed(words[max(0, first - _TENSE_REACH) : first]):
             if word in tenses:
                 return tenses[word]
@@ -69,7 +67,7 @@ class Context:
         if stretch.words[after - 1] not in self._list("homonym", language) or _at_pause(stretch, after):
             return False
         if text[stretch.offset + stretch.bounds[2 * after - 2]].isupper():
-            return _followed(stretch, after, self._list("verb", language))
+            return _followed(stretch, after, self._list("verb"))
         return not (
             stretch.words[after][0].isdigit() or self._holds(">", "stop", language, stretch, first, after)
         )

@@ -12,7 +12,7 @@ from rules.dates.tokens import Anchors, Stretch
 from rules.dates.vocabulary import Pack, Vocabulary
 
 _Bound = tuple[tuple[str, Value], ...]
-_WHOLE_DATES = ("numeric", "loose_numeric", "pair", "likely_pair", "compact")
+_WHOLE_DATES = frozenset({"numeric", "loose_numeric", "pair", "likely_pair", "compact"})
 
 
 class Phrase(NamedTuple):
@@ -50,19 +50,22 @@ class Grammar:
         known, start = self._known, self._start
         for stretch in self._anchors.stretches(text):
             after = 0
-            for first, word in enumerate(stretch.words):
-                if (word in known or "0" <= word < ":") and first >= after and start[word]:
-                    for length, form, bound in self._matches(stretch.words, first):
-                        if not self._context.allows(form, stretch, first, first + length):
-                            continue
-                        phrase = form.is_date and self._phrase(
-                            text, stretch, first, first + length, form, bound
-                        )
-                        if phrase is not None:
-                            after = first + length
-                            if phrase:
-                                yield phrase
-                            break
+            for first, word in enumerate(stretch.words[: stretch.openers]):
+                if first >= after and (word in known or word[0].isdigit()) and start[word]:
+                    after, phrase = self._best(text, stretch, first)
+                    if phrase:
+                        yield phrase
+
+    def _best(self, text: str, stretch: Stretch, first: int) -> tuple[int, Phrase | None]:
+        """The word at which to go on, and the date that begins at `first`, if one does."""
+        for length, form, bound in self._matches(stretch.words, first):
+            after = first + length
+            if self._context.allows(form, stretch, first, after):
+                if not form.is_date:
+                    return after, None
+                if phrase := self._phrase(text, stretch, first, after, form, bound):
+                    return after, phrase
+        return first + 1, None
 
     def _matches(self, words: list[str], first: int) -> list[tuple[int, Form, _Bound]]:
         """Each form that matches from here, with its length in words and its fields, best first."""
@@ -89,7 +92,7 @@ class Grammar:
         context, words = self._context, stretch.words
         start, end = stretch.bounds[2 * first], stretch.bounds[2 * after - 1]
         numbers, names = _fields(bound)
-        digits = next((names[kind] for kind in _WHOLE_DATES if kind in names), "")
+        digits = "".join([names[kind] for kind in _WHOLE_DATES.intersection(names)])
         if digits:
             numbers |= date_fields(digits)
         has_name = "month" in numbers and not digits
@@ -110,7 +113,7 @@ class Grammar:
             stretch.offset + end,
             numbers,
             names,
-            0 if "year" in numbers else context.tense(words, first, form.language),
+            0 if "year" in numbers else context.tense(words, first),
             self._dots_day_first.get(context.language(words, first) or "", "") if dotted else "",
         )
 

@@ -56,7 +56,7 @@ class DateReader:
 def _as_one(
     text: str, left: Phrase, first: Reading, right: Phrase, second: Reading
 ) -> tuple[Phrase, Reading] | None:
-    """ "Tomorrow, 31 July" names one day twice."""
+    """Joins two phrases that name one day twice, as in "tomorrow, 31 July"."""
     shared = tuple(day for day in second.days if day in first.days)
     twice = first.relative or second.relative or "holiday" in left.names or "holiday" in right.names
     if not (shared and twice and _APPOSITION.fullmatch(text, left.end, right.start)):

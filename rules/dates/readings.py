@@ -1,7 +1,6 @@
 """Works out the day, or the two days, that a phrase can mean."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -100,8 +99,10 @@ def _in_month(fields: dict[str, int], year: int, month: int) -> date:
 def _existing(day_in: Callable[[int], date], numbers: Iterable[int]) -> list[date]:
     days = []
     for number in numbers:
-        with suppress(ValueError):
+        try:
             days.append(day_in(number))
+        except ValueError:
+            continue
     return days
 
 

@@ -5,11 +5,13 @@ Most of a message holds no date, so the whole text only ever meets C-speed byte 
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from bisect import bisect
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 from typing import NamedTuple
 
 _REACH = 44  # characters read on each side of an anchor; no form strays further from one
+_TAIL = _REACH + 8  # leaves room for the anchor itself
 _LOOKALIKES = {
     "’": "'", "‘": "'", "–": "-", "—": "-", "‑": "-", "‐": "-", "\u202f": " ", "\u2009": " ", "\u2007": " ",
     "€": "$", "₹": "$",
@@ -58,6 +60,7 @@ class Stretch(NamedTuple):
     offset: int  # where it begins in the text
     words: list[str]
     bounds: list[int]  # word n spans folded[bounds[2n] : bounds[2n + 1]]
+    openers: int  # how many words can open a date: none does after the last anchor
 
     def begins_line(self, index: int) -> bool:
         return index == 0 or "\n" in self.folded[self.bounds[2 * index - 1] : self.bounds[2 * index]]
@@ -66,8 +69,12 @@ class Stretch(NamedTuple):
 class Anchors:
     """Every date holds one of these words, digits in a date's shape, or a number after a cue ("le 15")."""
 
-    def __init__(self, words: Iterable[str], number_cues: Iterable[str]) -> None:
-        self._words = frozenset(word.encode() for word in words)
+    def __init__(self, words: Mapping[str, list[str]], number_cues: Iterable[str]) -> None:
+        self._needles = {
+            word.encode(): [b" %b " % fold(phrase).translate(_LETTERS) for phrase in phrases]
+            for word, phrases in words.items()
+        }
+        self._words = frozenset(self._needles)
         cued = "".join(rf"|(?<=\b{re.escape(cue)} 0)" for cue in sorted(number_cues))
         self._digits = re.compile(rf"0(?: ?[/-] ?0|\. ?00?\.|0{{7}}| 00? 0000{cued})".encode())
 
@@ -79,7 +86,7 @@ class Anchors:
                 if end:
                     yield _cut(folded, start, end)
                 start = at - _REACH
-            end = at + _REACH + 8
+            end = at + _TAIL
         if end:
             yield _cut(folded, start, end)
 
@@ -87,15 +94,17 @@ class Anchors:
         positions = [shape.start() for shape in self._digits.finditer(folded.translate(_ZEROED))]
         letters = b" %b " % folded.translate(_LETTERS)
         for word in self._words.intersection(letters.split()):
-            needle = b" %b " % word
-            at = letters.find(needle)
-            while at >= 0:
-                positions.append(at)
-                at = letters.find(needle, at + 1)
+            for needle in self._needles[word]:
+                at = letters.find(needle)
+                while at >= 0:
+                    positions.append(at)
+                    at = letters.find(needle, at + 1)
         return sorted(positions)
 
 
 def _cut(folded: bytes, start: int, end: int) -> Stretch:
     stretch = folded[start:end].decode()
     parts = _TOKEN.split(stretch)
-    return Stretch(stretch, start, parts[1::2], list(accumulate(map(len, parts))))
+    bounds = list(accumulate(map(len, parts)))
+    openers = (bisect(bounds, end - _TAIL - start + 1) + 1) // 2
+    return Stretch(stretch, start, parts[1::2], bounds, openers)

@@ -17,7 +17,7 @@ class Vocabulary:
         self._packs = packs
         self._meanings: defaultdict[str, list[Meaning]] = defaultdict(list)
         self._lists: dict[tuple[str | None, str], set[str]] = defaultdict(set)
-        self.anchors: set[str] = set()
+        self.anchors: dict[str, list[str]] = {}  # each word, and the phrases in which it is looked for
         for language, pack in packs.items():
             for kind, entries in pack["words"].items():
                 for value, words in _entries(entries, pack.get("endings", ())):
@@ -26,7 +26,8 @@ class Vocabulary:
                     )
                     self.add_literals(words[1:])
                     if kind in pack["anchors"]:
-                        self.anchors.add(max(reversed(words), key=len))
+                        anchor = max(reversed(words), key=len)
+                        self.anchors[anchor] = pack.get("narrow_anchors", {}).get(anchor, anchor).split(", ")
             for name, entries in pack["context"].items():
                 phrases = {" ".join(words) for _, words in _entries(entries, pack.get("endings", ()))}
                 self._lists[language, name] |= phrases
@@ -60,7 +61,7 @@ class Vocabulary:
             return _OTHER if word.isalpha() else (), len(word) == 1
         if word[0].isdigit():
             meanings += [Meaning(f"{{{kind}}}", value) for kind, value in digit_meanings(word)]
-        return meanings, known or len(word) <= 2
+        return meanings, known or len(word) <= 2 or (len(word) == 4 and word.startswith("20"))
 
 
 def _entries(
