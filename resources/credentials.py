@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import unicodedata
 from pathlib import Path
 
 from rules.errors import CosError
@@ -71,7 +72,7 @@ def _read(path: Path) -> bytes:
 
 def _decode(data: bytes) -> str:
     encoding = next((name for mark, name in _MARKED_ENCODINGS if data.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and b"\0" in data:
+    if encoding == "utf-8-sig" and data.count(0) * 4 > len(data):
         encoding = "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
     try:
         return data.decode(encoding)
@@ -88,4 +89,6 @@ def _only_line(text: str) -> str:
         raise _UnusableError("has more than one line")
     if any(mark < " " and mark != "\t" for mark in lines[0]):
         raise _UnusableError("is not plain text")
-    return lines[0]
+    # As RFC 8265 prepares a password. One copied from a web page may have no-break spaces between its groups.
+    spaced = "".join(" " if unicodedata.category(mark) == "Zs" else mark for mark in lines[0])
+    return unicodedata.normalize("NFC", spaced)

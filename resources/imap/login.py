@@ -44,12 +44,11 @@ def _authenticate(connection: Connection, user: str, password: str, problems: Pr
     try:
         connection.log_in(user, password)
     except (RefusedError, ThrottledError, DroppedError) as failure:
-        if _REJECTION.search(connection.verdict):
-            raise problems.auth_rejected() from None
-        if _TEMPORARY.search(connection.verdict):
+        rejected = _REJECTION.search(connection.verdict)
+        if not rejected and _TEMPORARY.search(connection.verdict):
             raise ThrottledError from None
-        if isinstance(failure, RefusedError):
-            raise problems.auth_rejected() from None
+        if rejected or isinstance(failure, RefusedError):
+            raise problems.auth_rejected(padded=password != password.strip()) from None
         raise
 
 

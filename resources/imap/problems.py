@@ -21,10 +21,11 @@ class Problems:
     name: str
     source: Source
 
-    def auth_rejected(self) -> CosError:
+    def auth_rejected(self, *, padded: bool) -> CosError:
+        first = "Remove the space at its start or end, or make" if padded else "Make"
         return CosError(
-            f'The password for "{self.name}" was rejected by {self._host}. {_SAFE} Make a new app password, '
-            f"save it in {one_line(self.source.password_file) or 'its file'}, then run: cos doctor",
+            f'The password for "{self.name}" was rejected by {self._host}. {_SAFE} {first} a new app '
+            f"password, save it in {one_line(self.source.password_file) or 'its file'}, then run: cos doctor",
             "auth_rejected",
         )
 

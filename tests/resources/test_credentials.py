@@ -26,6 +26,11 @@ def test_a_password_is_the_same_however_it_was_saved(file, encoding, ending):
     assert read(file) == PASSWORD
 
 
+def test_a_password_copied_from_a_page_is_the_one_that_would_be_typed(file):
+    file.write_text("abcd\u00a0pa\u0308ss", encoding="utf-8")
+    assert read(file) == "abcd p\u00e4ss"
+
+
 def test_the_credential_that_systemd_injects_wins_for_its_own_source(file, tmp_path, monkeypatch):
     file.write_text("from the file")
     monkeypatch.setenv("CREDENTIALS_DIRECTORY", str(tmp_path))
@@ -46,6 +51,7 @@ def test_the_credential_that_systemd_injects_wins_for_its_own_source(file, tmp_p
         (lambda file: file.write_text("hunter2" * 1000), "too large"),
         (lambda file: file.write_bytes(b"hunter2\xe9"), "not UTF-8"),
         (lambda file: file.write_bytes(b"hunter2\x1b"), "not plain text"),
+        (lambda file: file.write_bytes(b"hunter2\0"), "not plain text"),
     ],
 )
 def test_an_unusable_file_says_why_without_quoting_it(file, make, cause):

@@ -46,6 +46,11 @@ def test_a_wrong_password_is_tried_once_and_never_shown(account, server):
     assert account.cursor is None
 
 
+def test_a_rejection_points_out_a_stray_space(account, server):
+    server.password_file.write_text(f"{server.password} \n")
+    assert "Remove the space" in only_problem(account.collect()).text
+
+
 @pytest.mark.parametrize(
     ("verdict", "code"),
     [
