@@ -39,7 +39,9 @@ def starter_pack() -> str:
 
 @cache
 def _packaged() -> tuple[Pack, dict[str, dict[str, Any]], dict[str, str]]:
-    values = tomllib.loads(_text("email-v1.toml")) | {"senders": tomllib.loads(_text("senders.toml"))}
+    values = tomllib.loads(_text("email-v1.toml")) | {
+        name: tomllib.loads(_text(f"{name}.toml")) for name in ("senders", "scorer")
+    }
     languages = {
         code: {
             **language,

@@ -12,6 +12,7 @@ from rules.plain_text import printable
 # Command, then the module that defines it under that name.
 COMMANDS = {
     "demo": "demo",
+    "triage": "triage",
     "serve": "serve",
     "phone": "phone",
 }

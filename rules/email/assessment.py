@@ -7,10 +7,12 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from rules.amounts import dollar_currency
+from rules.amounts import FoundAmount, dollar_currency
 from rules.dates import DateReader, FoundDate
+from rules.email import signals
 from rules.email.deadline import binding_date, earliest, happening_date
 from rules.email.envelope import MailContent
+from rules.email.genre import greets_by_name, is_broadcast, is_marketing, reassures
 from rules.email.language import LanguageGuesser, Languages
 from rules.email.matching import Matched, Matcher
 from rules.email.owed import numbers_after, sum_at_stake
@@ -19,11 +21,39 @@ from rules.email.pack import Level, Pack, Rule
 from rules.email.phrases import PhraseFinder, fold
 from rules.email.reading import Reading
 from rules.email.sender import Sender
-from rules.email.signals import is_marketing, reassures, weigh_signals
 from rules.horizons import DEADLINE_KINDS, standing
 from rules.records.base import Visibility
 from rules.records.finding import Kind, Match, Payment
 from rules.records.settings import Settings
+
+_MONEY = (
+    "pay",
+    "fee",
+    "owed",
+    "due",
+    "renew",
+    "bill",
+    "payment",
+    "duty",
+    "toll",
+    "sum_label",
+    "total_after",
+    "owed_label",
+)
+_TOPICS = frozenset(
+    {
+        "authority",
+        "court",
+        "health",
+        "immigration",
+        "security",
+        "travel",
+        "utility",
+        "debt_collection",
+        "duty",
+        "toll",
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -39,6 +69,7 @@ class Assessment:
     accounts: tuple[str, ...] = ()
     automatic: bool = False
     unread_language: str | None = None
+    signs: frozenset[str] = frozenset()  # what the scorer saw
 
 
 @dataclass(frozen=True)
@@ -94,32 +125,37 @@ class Assessor:
     def assess(self, opened: Opened, content: MailContent, sender: Sender, sent_on: date) -> Assessment:
         reading = opened.reading
         accounts = numbers_after(reading, "account_label")
-        references = tuple(
-            number for number in numbers_after(reading, "reference_label") if number not in accounts
+        references = tuple(each for each in numbers_after(reading, "reference_label") if each not in accounts)
+        facts = self._facts(
+            opened, content, sender, record=bool(accounts or references or "••" in reading.text)
         )
-        facts = _facts(opened, content, sender, record=bool(accounts or references or "••" in reading.text))
         matches = self._matcher.match(reading, facts, content.sender)
         due = _deadline(reading, matches, sent_on)
-        evidence = [Match(rule_id=m.rule.id, sentence=reading.quote(m.sentences[0])) for m in matches]
-        if not matches and (signals := weigh_signals(reading, facts, content, sent_on, self._pack.signals)):
-            matches = [Matched(self.rules["general.signals"])]
-            evidence = [Match(rule_id="general.signals", sentence=signals)]
-        if not matches:
-            return Assessment(unread_language=opened.languages.unread)
-        first = max(matches, key=lambda match: self._weight(match, due, sent_on))
-        rule = first.rule
-        paid = rule.payment not in (None, Payment.FAILED)
-        owes = [
-            m
-            for m in matches
-            if m.rule.kind is Kind.BILL or (m.rule.binds and reading.has(("pay", "fee"), *m.sentences[0]))
+        matches.sort(key=lambda match: self._weight(match, due, sent_on), reverse=True)
+        evidence = [
+            Match(rule_id=each.rule.id, sentence=reading.quote(each.sentences[0])) for each in matches
         ]
-        stating = [sentence for match in ([first] if paid else owes) for sentence in match.sentences]
-        amount = sum_at_stake(reading, stating, paid=paid and not rule.automatic) if stating else None
+        shown = self._weight(matches[0], due, sent_on)[0] if matches else Visibility.NOTE
+        found: set[str] = set()
+        if "marketing" not in facts:
+            cued = due or binding_date(reading, (), sent_on, cued=True)
+            found = signals.signs(reading, facts, matches, cued, sent_on)
+            if raised := self._raised_by(found, shown, matches, cued, sent_on):
+                matches, due = [raised, *(each for each in matches if each.rule is not raised.rule)], cued
+                evidence.insert(
+                    0,
+                    Match(
+                        rule_id=raised.rule.id, sentence=signals.explained(found, self._pack.scorer.weights)
+                    ),
+                )
+        if not matches:
+            return Assessment(unread_language=opened.languages.unread, signs=frozenset(found))
+        first = matches[0]
+        rule, amount = first.rule, _amount(reading, matches)
         return Assessment(
-            rules=(rule, *(match.rule for match in matches if match is not first)),
+            rules=tuple(match.rule for match in matches),
             unsure=first.unsure,
-            evidence=tuple(sorted(evidence, key=lambda match: match.rule_id != rule.id)),
+            evidence=tuple(evidence),
             due=due if rule.binds else None,
             happens=happening_date(reading, first.sentences, sent_on)
             if rule.kind is Kind.APPOINTMENT
@@ -130,7 +166,48 @@ class Assessor:
             accounts=accounts,
             automatic=rule.payment is not Payment.FAILED and any(match.rule.automatic for match in matches),
             unread_language=opened.languages.unread,
+            signs=frozenset(found),
         )
+
+    def _raised_by(
+        self, found: set[str], shown: Visibility, matches: list[Matched], due: FoundDate | None, sent_on: date
+    ) -> Matched | None:
+        """The scorer's own match, when it would show the message more than the rules do."""
+        scorer = self._pack.scorer
+        score = signals.total(found, scorer.weights)
+        if score < scorer.review_from or any(
+            match.rule.literal and match.rule.level is Level.NOTE for match in matches
+        ):
+            return None
+        options = [Matched(self.rules["general.signals"])]
+        if score >= scorer.act_from and not _is_settled(matches):
+            # A rule that matched in doubt still knows best what the matter is.
+            options += [match._replace(unsure=False) for match in matches if match.unsure]
+            options.append(Matched(self.rules["general.strong-signals"]))
+        raised = max(options, key=lambda option: self._weight(option, due, sent_on)[0])
+        return raised if self._weight(raised, due, sent_on)[0] > shown else None
+
+    def _facts(self, opened: Opened, content: MailContent, sender: Sender, *, record: bool) -> frozenset[str]:
+        person = sender.person and not opened.words.forwarded
+        greeted = greets_by_name(opened.words.body)
+        facts = {
+            "person": person,
+            "organisation": not person,
+            "official": sender.official,
+            "service": sender.serves,
+            "bulk": sender.bulk,
+            "record": record,
+            "individual": record or greeted or sender.serves,
+            "reassured": reassures(opened.reading),
+            "broadcast": is_broadcast(opened.reading, sender, record=record),
+            "chatty": person and "chat" in opened.reading.spans,
+            "attachment": bool(content.attachment_references),
+            "marketing": is_marketing(opened.reading, sender, record=record, greeted=greeted),
+        }
+        # "Immigration Office" or security@ gives the topic of a message that never names it.
+        signature = fold(f"{content.sender_name} {content.sender}"[:300])
+        topics = _TOPICS & self._finder(opened.languages.covered[0]).find(signature).keys()
+        return frozenset(name for name, holds in facts.items() if holds) | topics
 
     def _weight(self, match: Matched, due: FoundDate | None, sent_on: date) -> tuple[Visibility, bool]:
         """How visible a match is on the message's own day, so that the deciding rule never changes."""
@@ -154,19 +231,24 @@ class Assessor:
         return self._finders[code]
 
 
-def _facts(opened: Opened, content: MailContent, sender: Sender, *, record: bool) -> frozenset[str]:
-    person = sender.person and not opened.words.forwarded
-    facts = {
-        "person": person,
-        "organisation": not person,
-        "official": sender.official,
-        "bulk": sender.bulk,
-        "record": record,
-        "reassured": reassures(opened.reading),
-        "attachment": bool(content.attachment_references),
-        "marketing": is_marketing(opened.reading, sender, record=record),
-    }
-    return frozenset(name for name, holds in facts.items() if holds)
+def _is_settled(matches: list[Matched]) -> bool:
+    """A new bill with no date waits its week, and a payment that is made or arranged needs no action."""
+    return bool(matches) and (matches[0].rule.id == "bill.issued" or matches[0].rule.kind is Kind.PAYMENT)
+
+
+def _amount(reading: Reading, matches: list[Matched]) -> FoundAmount | None:
+    rule = matches[0].rule
+    if rule.kind is Kind.PAYMENT:
+        return sum_at_stake(reading, matches[0].sentences, paid=not rule.automatic)
+    bills = [match for match in matches if match.rule.kind is Kind.BILL]
+    if not bills and (
+        not rule.binds
+        or rule.kind is Kind.EVENT
+        or "refund" in reading.spans
+        or reading.spans.keys().isdisjoint(_MONEY)
+    ):
+        return None
+    return sum_at_stake(reading, [each for match in bills or matches for each in match.sentences], paid=False)
 
 
 def _deadline(reading: Reading, matches: list[Matched], sent_on: date) -> FoundDate | None:
@@ -177,6 +259,15 @@ def _deadline(reading: Reading, matches: list[Matched], sent_on: date) -> FoundD
     # The day on which a payment failed or a flight was due is not a deadline.
     timed = [s for match in binding if match.rule.level is not Level.ACT for s in match.sentences]
     every = [s for match in binding for s in match.sentences]
-    return binding_date(reading, every, sent_on, cued=True) or binding_date(
+    found = binding_date(reading, every, sent_on, cued=True) or binding_date(
         reading, timed, sent_on, cued=False
     )
+    if (
+        found is None
+        and any(match.rule.kind is Kind.LEGAL for match in binding)
+        and "attend" in reading.spans
+    ):
+        return happening_date(
+            reading, [reading.sentence(span[0]) for span in reading.spans["attend"][:9]], sent_on
+        )
+    return found

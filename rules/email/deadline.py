@@ -9,6 +9,7 @@ from rules.email.reading import Reading
 from rules.email.stance import asserted
 
 _MOST_SENTENCES = 40
+_CUES = ("due_label", "by", "without_payment")
 _LABELLED, _CUED, _PLAIN = 4, 3, 1
 
 
@@ -24,9 +25,7 @@ def binding_date(
     reading: Reading, matched: Collection[Span], sent_on: date, *, cued: bool
 ) -> FoundDate | None:
     """`matched` are the sentences that state the obligation. With `cued`, standing in one is not enough."""
-    cues = (
-        reading.spans.get("due_label", [])[:_MOST_SENTENCES] + reading.spans.get("by", [])[:_MOST_SENTENCES]
-    )
+    cues = [span for name in _CUES for span in reading.spans.get(name, [])[:_MOST_SENTENCES]]
     sentences = {*matched, *(reading.sentence(at) for span in cues for at in (span[0], span[1] + 2))}
     ranked = []
     for sentence in sorted(sentences):
@@ -51,7 +50,7 @@ def happening_date(reading: Reading, matched: Iterable[Span], sent_on: date) -> 
         ahead = [day for day in days if earliest(day) >= sent_on and _cue(reading, day) == _PLAIN]
         if ahead:
             return ahead[0]
-    return None
+    return next((day for day in stated if earliest(day) > sent_on), None)
 
 
 def _stands_alone(reading: Reading, day: FoundDate, sentence: Span, cue: int) -> bool:
@@ -69,6 +68,8 @@ def _cue(reading: Reading, day: FoundDate) -> int:
     nearest = max((span for span in (label, by) if span), key=lambda span: (span[1], -span[0]), default=None)
     if other and (not nearest or (other[1], -other[0]) > (nearest[1], -nearest[0])):
         return 0
+    if reading.before("without_payment", day.start, 5):
+        return _CUED
     if label or reading.after("due_after", day.end, 1):
         return _LABELLED
     if by or reading.has(("by",), day.start, day.end):

@@ -6,7 +6,7 @@ from datetime import date
 from functools import cached_property
 from typing import Any
 
-from rules.dates import DateReader
+from rules.dates import DateReader, FoundDate
 from rules.email import identity
 from rules.email.assessment import Assessment, Assessor, is_urgent
 from rules.email.deadline import earliest
@@ -69,10 +69,17 @@ class EmailJudge:
             return None
         return identity.digest(assessment, opened.reading, signals, sent_on)
 
-    def language(self, content: MailContent, sent_on: date) -> str | None:
-        """The code of the one language pack that reads this message, if one does."""
-        covered, unread = self._assessor.open(content, sent_on).languages
-        return covered[0] if len(covered) == 1 and not unread else None
+    def signs(self, content: MailContent, sent_on: date) -> frozenset[str]:
+        """What the scorer sees in a message, for fitting its weights."""
+        opened = self._assessor.open(content, sent_on)
+        return self._assessor.assess(opened, content, self._senders.read(content), sent_on).signs
+
+    def dates(self, envelope: MailEnvelope) -> list[FoundDate]:
+        """Every date in the subject and the text, quoted history included."""
+        content, sent_on = envelope.content, self.sent_on(envelope)
+        return self._assessor.open(content, sent_on).reading.read_dates(
+            f"{content.subject}\n\n{content.text}"
+        )
 
     def sent_on(self, envelope: MailEnvelope) -> date:
         """The writer's own day, from which "tomorrow" counts."""

@@ -8,7 +8,7 @@ from rules.email.pack import SENTENCE_FACTS, Level, Pattern, Rule
 from rules.email.phrases import Span
 from rules.email.reading import Reading
 from rules.email.sender import is_listed
-from rules.email.stance import asserted
+from rules.email.stance import asserted, is_imperative
 
 # A rule that has matched this often learns nothing from more.
 _ENOUGH = 4
@@ -52,8 +52,13 @@ class Matcher:
             for number, places in sorted(found.items())
             if places
         ]
-        ids = {match.rule.id for match in matches}
-        return [match for match in matches if ids.isdisjoint(match.rule.yields_to)]
+        places = {match.rule.id: min(match.sentences) for match in matches}
+        return [match for match in matches if not _yields(match.rule, places)]
+
+
+def _yields(rule: Rule, places: dict[str, Span]) -> bool:
+    earlier = (places[other] <= places[rule.id] for other in rule.yields_to_earlier if other in places)
+    return not places.keys().isdisjoint(rule.yields_to) or any(earlier)
 
 
 def _possible(pattern: Pattern, present: frozenset[str], reading: Reading, facts: frozenset[str]) -> bool:
@@ -95,7 +100,7 @@ def _collect(
         elif (sure := _concerns_operator(rule, reading, sentence, facts)) is not None and asserted(
             reading, span, sentence
         ):
-            places[sentence] = sure and "reassured" not in facts
+            places[sentence] = sure
         if len(places) >= _ENOUGH and any(places.values()):
             return
 
@@ -105,7 +110,8 @@ def _holds(names: tuple[str, ...], reading: Reading, sentence: Span) -> bool:
         reading.has(names, *sentence)
         or ("subject" in names and sentence[0] < reading.subject[1])
         or ("question" in names and "?" in reading.text[sentence[0] : sentence[1]])
-        or ("amount" in names and bool(reading.amounts(sentence)))
+        or ("amount" in names and any(amount.value > 0 for amount in reading.amounts(sentence)))
+        or ("imperative" in names and is_imperative(reading, sentence))
         or ("date" in names and bool(reading.dates(sentence)))
         or ("deadline" in names and has_deadline(reading, sentence))
     )
@@ -113,18 +119,18 @@ def _holds(names: tuple[str, ...], reading: Reading, sentence: Span) -> bool:
 
 def _concerns_operator(rule: Rule, reading: Reading, sentence: Span, facts: frozenset[str]) -> bool | None:
     """True if it does, False if it may, and None if it doesn't."""
+    if rule.level is Level.NOTE:
+        # "If you pay by direct debit, we will collect it on 5 May" must not silence a bill.
+        return None if reading.has(("condition",), *sentence) else True
     yours = reading.has(("you",), *sentence)
     if "marketing" in facts:
-        plain = yours and not _holds(("promotion", "editorial", "question"), reading, sentence)
-        if not plain or (
-            rule.level is Level.DEMAND and not rule.in_marketing and not reading.dates(sentence)
+        if not (yours and "individual" in facts) or _holds(
+            ("promotion", "editorial", "question"), reading, sentence
         ):
             return None
-        return rule.in_marketing or (None if rule.addressed else False)
-    if rule.addressed:
-        return "bulk" not in facts or "record" in facts or not reading.has(("promotion",), *sentence)
-    if "person" in facts and not yours and reading.has(("someone_else",), *sentence):
+        return (rule.in_marketing and "record" in facts) or (None if rule.addressed else False)
+    if "bulk" in facts and not rule.addressed and _holds(("question",), reading, sentence):
         return None
-    if "bulk" in facts and _holds(("question",), reading, sentence):
+    if "person" in facts and not (rule.addressed or yours) and reading.has(("someone_else",), *sentence):
         return None
-    return yours or "bulk" not in facts or "record" in facts or reading.has(("you",), *reading.subject)
+    return not ("reassured" in facts or "broadcast" in facts or ("chatty" in facts and not rule.addressed))

@@ -43,6 +43,8 @@ def sum_at_stake(reading: Reading, matched: Collection[Span], *, paid: bool) -> 
 def _weight(reading: Reading, amount: FoundAmount, label: str, opposite: str) -> int:
     """The nearest label decides, and of two that end together, the longer."""
     weights = {"total_label": 7, label: 5, "sum_label": 3, opposite: -3, "other_sum": -3}
+    if reading.after("total_after", amount.end, 0):
+        return weights["total_label"]
     near = [
         (span[1], -span[0], weight)
         for name, weight in weights.items()

@@ -14,8 +14,23 @@ from rules.records.finding import Kind, Payment
 from rules.records.settings import Section
 
 # Names that a pattern may use beside the phrase lists.
-SENTENCE_FACTS = frozenset({"date", "deadline", "amount", "question", "subject"})
-MESSAGE_FACTS = frozenset({"person", "organisation", "official", "bulk", "record", "attachment", "marketing"})
+SENTENCE_FACTS = frozenset({"date", "deadline", "amount", "question", "subject", "imperative"})
+MESSAGE_FACTS = frozenset(
+    {
+        "person",
+        "organisation",
+        "official",
+        "bulk",
+        "record",
+        "attachment",
+        "marketing",
+        "individual",
+        "broadcast",
+        "chatty",
+        "service",
+        "reassured",
+    }
+)
 
 
 class Level(StrEnum):
@@ -79,6 +94,7 @@ class Rule(Section):
     phrases: tuple[Phrase, ...] = ()  # a list of its own, which is enough to match
     senders: tuple[str, ...] = ()  # addresses or domains; alone, they are enough to match
     yields_to: tuple[str, ...] = ()  # it is dropped when one of these rules matches
+    yields_to_earlier: tuple[str, ...] = ()  # or when one of these matches no later in the text
     payment: Payment | None = None
     automatic: bool = False
     in_marketing: bool = False  # it holds inside a promotion, in a plain sentence about the reader
@@ -112,14 +128,21 @@ class Senders(Section):
     official_domains: tuple[str, ...] = ()
     personal_providers: tuple[str, ...] = ()
     role_words: tuple[str, ...] = ()
+    service_words: tuple[str, ...] = ()
     marketing_words: tuple[str, ...] = ()
     well_known: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+
+
+class Scorer(Section):
+    review_from: int
+    act_from: int
+    weights: dict[str, int]
 
 
 class Pack(Section):
     version: str
     large_receipt: Decimal
-    signals: dict[str, int]
+    scorer: Scorer
     senders: Senders
     rules: tuple[Rule, ...] = Field(alias="rule")
     phrases: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # for every language

@@ -42,7 +42,7 @@ class Reading:
         self.folded = folded
         self.spans = spans
         self.subject: Span = (0, text.find("\n"))
-        self._read_dates = read_dates
+        self.read_dates = read_dates
         self._dollar = dollar
         self._dates: dict[Span, list[FoundDate]] = {}
         self._amounts: dict[Span, list[FoundAmount]] = {}
@@ -100,7 +100,7 @@ class Reading:
     def dates(self, sentence: Span) -> list[FoundDate]:
         if sentence not in self._dates:
             start, end = sentence
-            found = self._read_dates(self.text[start:end])
+            found = self.read_dates(self.text[start:end])
             if any(day.date is None or day.assumption for day in found):
                 # Another sentence may show which way round this writer puts day and month.
                 everywhere = self.all_dates
@@ -113,7 +113,7 @@ class Reading:
 
     @cached_property
     def all_dates(self) -> list[FoundDate]:
-        return self._read_dates(self.text)
+        return self.read_dates(self.text)
 
     @cached_property
     def all_amounts(self) -> list[FoundAmount]:

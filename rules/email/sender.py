@@ -49,6 +49,7 @@ class Sender(NamedTuple):
     official: bool
     bulk: bool
     markets: bool  # its address is of the kind that sends offers and news
+    serves: bool  # its address is of the kind that sends bills and notices
     authenticated: bool
     doubt: str  # a reason code, when it may not be who it says
 
@@ -71,7 +72,7 @@ def is_listed(address: str, entries: Iterable[str]) -> bool:
 class SenderReader:
     def __init__(self, known: Senders) -> None:
         self._known = known
-        self._roles = frozenset(known.role_words + known.marketing_words)
+        self._roles = frozenset(known.role_words + known.service_words + known.marketing_words)
         self._official = frozenset(known.official_domains)
         self._brands = {" ".join(fold(name).split()): labels for name, labels in known.well_known.items()}
 
@@ -86,16 +87,16 @@ class SenderReader:
         official = self._is_official(domain)
         provider = domain.partition(".")[0] in self._known.personal_providers
         role = not self._roles.isdisjoint(local_words + name_words)
-        person = not (bulk or automated) and (provider or not role)
+        named = _named(local_words, name_words)
+        house_name = len(name_words) > 3 or any(word in domain for word in name_words if len(word) > 3)
+        person = not (bulk or automated) and (provider or (not role and (named or not house_name)))
         failed, authenticated = _authentication(content.authentication_results, domain)
         borrowed = not official and self._borrows_name(content.sender_name, name_words, domain)
         return Sender(
             name=one_line(content.sender_name, 40)
             or (content.sender if person else domain)
             or "Unknown sender",
-            issuer=content.sender
-            if provider or (person and not official and _named(local_words, name_words))
-            else domain,
+            issuer=content.sender if provider or (person and named and not official) else domain,
             domain=domain,
             person=person,
             official=official,
@@ -103,6 +104,7 @@ class SenderReader:
             markets=any(
                 word in self._known.marketing_words for word in [*local_words, host.partition(".")[0]]
             ),
+            serves=official or any(word in self._known.service_words for word in local_words),
             authenticated=authenticated and not borrowed,
             doubt="failed_authentication" if failed else "borrowed_name" if borrowed else "",
         )

@@ -1,61 +1,55 @@
-"""Evidence from a message as a whole, where no one sentence decides."""
+"""A frozen, additive scorer for mail that says something serious in words that no rule expects."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 
+from rules.dates import FoundDate
 from rules.email.deadline import earliest
-from rules.email.envelope import MailContent
+from rules.email.matching import Matched
+from rules.email.pack import Level
 from rules.email.reading import Reading
-from rules.email.sender import Sender
-from rules.email.stance import asserted
+from rules.email.stance import is_imperative
 
-_MARKETING_FROM = 3
-_NEAR_DAYS = 14
-
-
-def is_marketing(reading: Reading, sender: Sender, *, record: bool) -> bool:
-    """Whether it is a promotion or a newsletter. List headers can't decide alone: real bills carry them."""
-    spans = [span for name in ("promotion", "editorial") for span in reading.spans.get(name, ())[:50]]
-    spans = [span for span in spans if not reading.hidden(span)]
-    if not spans and not sender.markets:
-        return False
-    wordings = len(
-        {reading.folded[start:end] for start, end in {end: (start, end) for start, end in spans}.values()}
-    )
-    in_subject = any(end <= reading.subject[1] for _, end in spans)
-    score = (
-        wordings
-        + in_subject
-        + sender.bulk
-        + 2 * (sender.markets and sender.bulk)
-        - 2 * record
-        - sender.person
-    )
-    return score >= _MARKETING_FROM
+_NEAR_DAYS = 7
+_SHOWN = 6
+_OPENING = 1500  # characters; a long message would otherwise collect every sign there is
 
 
-def reassures(reading: Reading) -> bool:
-    """Whether it says, with no "if", that the reader need do nothing."""
-    spans = reading.spans.get("no_action", [])[:5]
-    return any(not reading.has(("condition",), *(sentence := reading.sentence(span[0]))) and asserted(reading, span, sentence) for span in spans)
+def signs(
+    reading: Reading,
+    facts: frozenset[str],
+    matches: Iterable[Matched],
+    deadline: FoundDate | None,
+    sent_on: date,
+) -> set[str]:
+    """The phrase lists, facts and matches that a message shows. None depends on its language."""
+    found = set(facts)
+    for name, spans in reading.spans.items():
+        if spans[0][1] <= _OPENING and not all(map(reading.hidden, spans[:3])):
+            found.add(name)
+            if spans[0][1] <= reading.subject[1]:
+                found.add(f"{name} in subject")
+    for match in matches:
+        strength = "note" if match.rule.level is Level.NOTE else "act" if match.rule.binds else "review"
+        if strength == "act" and match.rule.level is Level.DATED:
+            strength = match.rule.kind
+        found.add(f"{'doubtful ' * match.unsure}{strength} rule")
+    if any(amount.value > 0 for amount in reading.all_amounts):
+        found.add("amount")
+    if deadline:
+        found.add("near deadline" if (earliest(deadline) - sent_on).days <= _NEAR_DAYS else "far deadline")
+    if "?" in reading.text[:_OPENING]:
+        found.add("question")
+    if any(is_imperative(reading, reading.sentence(span[0])) for span in reading.spans.get("action", [])[:8]):
+        found.add("imperative")
+    return found
 
 
-def weigh_signals(
-    reading: Reading, facts: frozenset[str], content: MailContent, sent_on: date, weights: Mapping[str, int]
-) -> str:
-    """The signs that mail which matched no rule still matters, if they add up to the threshold."""
-    if "marketing" in facts:
-        return ""
-    signs = [name for name in weights if name in facts or name in reading.spans]
-    if content.to_operator and "bulk" not in facts:
-        signs.append("direct")
-    score = sum(weights[name] for name in signs)
-    # Dates and sums cost the most to find, so they are looked for only when they could decide.
-    if score < weights["threshold"] <= score + weights["amount"] + weights["near_date"]:
-        if reading.all_amounts:
-            signs.append("amount")
-        if any(0 <= (earliest(day) - sent_on).days <= _NEAR_DAYS for day in reading.all_dates):
-            signs.append("near_date")
-    if sum(weights[name] for name in signs) < weights["threshold"]:
-        return ""
-    return ", ".join(f"{name.replace('_', ' ')} {weights[name]:+}" for name in signs)
+def total(found: Iterable[str], weights: Mapping[str, int]) -> int:
+    return sum(weights.get(sign, 0) for sign in found)
+
+
+def explained(found: Iterable[str], weights: Mapping[str, int]) -> str:
+    heaviest = sorted(found, key=lambda sign: (-abs(weights.get(sign, 0)), sign))[:_SHOWN]
+    parts = ", ".join(f"{sign.replace('_', ' ')} {weights.get(sign, 0):+}" for sign in heaviest)
+    return f"Score {total(found, weights)}, mostly from: {parts}."

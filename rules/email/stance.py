@@ -1,19 +1,23 @@
 """Whether a sentence asserts a phrase, or only denies it, supposes it or mentions it in passing."""
 
+import re
+
 from rules.email.phrases import Span
 from rules.email.reading import Reading
 
 _NEGATION_REACH = 4  # words
+# As in "Overdue items: 0".
+_NONE_OF_IT = re.compile(r"(?: \w{1,12}){0,2}: ?[$£€]?0(?:[.,]00)?(?![\d.,/:-]?\d)")
 
 
 def asserted(reading: Reading, span: Span, sentence: Span) -> bool:
-    if reading.has(("aside",), *sentence):
+    if reading.has(("aside",), *sentence) or _in_quotation_marks(reading.text, span, sentence):
         return False
     start, end = reading.clause(span, sentence)
     conditions = reading.within("condition", sentence[0], span[1])
     if conditions and conditions[0][0] < span[0]:
         # Small print is timeless. A condition that names a day is about this reader's own case.
-        if not reading.dates(sentence):
+        if all(day.relative for day in reading.dates(sentence)) and not _is_threat(reading, sentence):
             return False
         if reading.has(("ultimatum",), sentence[0], sentence[1]):
             return True
@@ -24,6 +28,26 @@ def asserted(reading: Reading, span: Span, sentence: Span) -> bool:
     return not _denied(reading, span, start, end)
 
 
+def is_imperative(reading: Reading, sentence: Span) -> bool:
+    """Whether the sentence, or a clause after a comma, opens with a verb of action."""
+    for start, _ in reading.within("action", *sentence):
+        if start - sentence[0] < 3 or reading.text[start - 2 : start] in (", ", ": "):
+            return start > reading.subject[1] and not reading.has(("condition",), sentence[0], start)
+    return False
+
+
+def _is_threat(reading: Reading, sentence: Span) -> bool:
+    """ "Unless you pay within 7 days" is one, and "if a bike were not back within a day" is not."""
+    timed = bool(reading.dates(sentence)) and reading.has(("ultimatum",), *sentence)
+    return timed and not reading.has(("would",), *sentence)
+
+
+def _in_quotation_marks(text: str, span: Span, sentence: Span) -> bool:
+    before = text[sentence[0] : span[0]]
+    opened = before.count('"') + before.count("“") + before.count("”") + before.count("„")
+    return opened % 2 == 1 or before.count("«") > before.count("»")
+
+
 def _denied(reading: Reading, span: Span, start: int, end: int) -> bool:
     before = reading.within("negation", start, span[0])
     if before and reading.words_between(before[-1][1], span[0]) <= _NEGATION_REACH:
@@ -31,4 +55,4 @@ def _denied(reading: Reading, span: Span, start: int, end: int) -> bool:
     after = reading.within("denial", span[1], end)
     if after and reading.words_between(span[1], after[0][0]) <= _NEGATION_REACH:
         return True
-    return reading.has(("history",), start, end)
+    return reading.has(("history",), start, end) or bool(_NONE_OF_IT.match(reading.text, span[1]))
