@@ -1,6 +1,7 @@
 """The text that a reader of an HTML message would see. Nothing is loaded and nothing runs."""
 
 import re
+from collections import Counter
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -20,14 +21,15 @@ _CLIPPED = re.compile(rf"(?<![\w-])(?:max-)?(?:height|width){_ZERO}")
 _TINY = re.compile(rf"font-size(?:{_ZERO}|\s*:\s*1px)")
 _MAY_HIDE = re.compile(r"hidden|display\s*:\s*none|opacity|font-size\s*:\s*(?:0|1px)")
 _BREAKS = re.compile(f"[{_LINE}{_PARAGRAPH}][{_LINE}{_PARAGRAPH} ]*")
-_MAX_TAGS = 12_000  # the parser's time grows with the square of the depth
+_TAG = re.compile(r"<(/?)(?!(?:br|img|hr|p|li|td|tr)\b)([a-z]\w*)")
+_MAX_DEPTH = 3_000  # the parser's time grows with the square of the depth
 _MAX_QUOTE_DEPTH = 5
 
 
 def html_text(html: str) -> str:
     """A table row is one line, so a label stays beside its value. Quoted mail is marked with ">"."""
     html = _MARKS.sub("", html) if not html.isascii() else html
-    if html.count("<") > _MAX_TAGS and html.count("<") > 3 * html.count("</") + _MAX_TAGS // 2:
+    if _is_too_deep(html):
         html = re.sub(r"<(?!/?(?:style|script)\b)[^<>]*>", "<br>", html, flags=re.I)
     tree = LexborHTMLParser(html)
     tree.strip_tags(_UNSEEN, recursive=True)
@@ -41,6 +43,20 @@ def html_text(html: str) -> str:
     for node in tree.body.css(_SELECTOR):
         _mark(node)
     return _laid_out(" ".join(tree.body.text().split()))
+
+
+def _is_too_deep(html: str) -> bool:
+    if html.count("<") <= _MAX_DEPTH:
+        return False
+    unclosed: Counter[str] = Counter()
+    depth = 0
+    for closes, name in _TAG.findall(html.lower()):
+        step = -min(unclosed[name], 1) if closes else 1
+        unclosed[name] += step
+        depth += step
+        if depth > _MAX_DEPTH:
+            return True
+    return False
 
 
 def _is_hidden(node: LexborNode) -> bool:

@@ -115,7 +115,8 @@ class Normalizer:
             file.model_copy(update={"filename": redact_identity_line(file.filename, sent_on)})
             for file in content.attachment_references
         )
-        kept = {"subject": redact_identity_line(content.subject, sent_on), "attachment_references": files}
+        kept: dict[str, object] = {"attachment_references": files}
+        kept["subject"] = redact_identity_line(content.subject, sent_on)
         if text is not None:
             kept |= {"text": "", "accounts": (), "withheld": Withheld.IDENTITY, "identity": digest}
         return content.model_copy(update=kept)

@@ -52,10 +52,9 @@ class MailFolderReader:
         self._root = root.parent if is_box else root
 
     def describe_capabilities(self) -> dict[str, bool]:
-        can = dict.fromkeys(("read_messages", "read_headers", "read_flags"), True)
-        return can | dict.fromkeys(
-            ("fetch_attachment_bodies", "write_flags", "move", "delete", "send"), False
-        )
+        can = ("read_messages", "read_headers", "read_flags")
+        cannot = ("fetch_attachment_bodies", "write_flags", "move", "copy", "delete", "expunge", "send")
+        return dict.fromkeys(can, True) | dict.fromkeys(cannot, False)
 
     def probe(self) -> SourceReport:
         name, root = self._assignment.name, self._root

@@ -4,23 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from rules.email.redaction_spans import IS, MONTH, Kind, Span, Text, is_date_or_amount, is_reference
+from rules.email.redaction_spans import IS, MONTH, Kind, Span, Text, is_date_or_amount, is_reference, stems
 
-_STEMS = (
-    "code",
-    "código",
-    "codigo",
-    "pin",
-    "otp",
-    "tan",
-    "pass",
-    "kennwort",
-    "clave",
-    "contraseña",
-    "cv",
-    "token",
-    "number",
-)
+_STEMS = stems("code|código|codigo|pin|otp|tan|pass|kennwort|clave|contraseña|cv|token|number")
 _NOUN = re.compile(
     r"(?<!\[)(?:codes?|c[óo]digos?|passcodes?|passwor[dt]|kennwort|passe|clave|contraseña|token|number"
     r"|(?<![a-zà-ÿ])(?:pin|otp|tan|cv[vc]2?)|(?:(?<=\bm)|(?<=sms)|(?<=push))tan|(?<=\bt)otp)(?![a-zà-ÿ])"
@@ -63,6 +49,7 @@ _TO_SIGN_IN = re.compile(
     r"(?<=[0-9]) (?:to (?:sign in|log ?in|verify|confirm your|reset your)|ein, um (?:sich|dich) anzumelden"
     r"|pour (?:vous|te) connecter|para (?:iniciar sesión|verificar))"
 )
+_NAMES_A_VALUE = re.compile(rf"(?:[ -]?(?:code|number))?(?: ?:| {IS}\b| [0-9]{{4}})")
 _YEAR = re.compile(r"(?:19|20)[0-9]{2}")
 _ORDINARY = re.compile(rf"[0-9]+(?:st|nd|rd|th|am|pm|min\w*|h\w*|{MONTH}[0-9]*)", re.I)
 _REACH = 140
@@ -77,16 +64,15 @@ def codes_in(text: Text, subject: str = "") -> Iterator[Span]:
         yield from _before(text, noun)
     if not text.has_digits:
         return
+    unnamed: list[re.Match[str]] = []
     for phrase in text.matches((" to ", " ein, um", " pour ", " para "), _TO_SIGN_IN):
-        for found in _SIX_DIGITS.finditer(text.original, max(phrase.start() - 8, 0), phrase.start()):
-            if _is_free(text, found):
-                yield Span(*found.span(1), Kind.CODE)
+        unnamed += _SIX_DIGITS.finditer(text.original, max(phrase.start() - 8, 0), phrase.start())
     announced = bool(subject) and any(is_certain for _, is_certain in _labels(Text(subject)))
     if certain or announced:
-        lines = [found for found in _OWN_LINE.finditer(text.original) if _has_shape(found[1], True, False)]
-        for found in [*lines, *(_SIX_DIGITS.finditer(text.original) if announced else ())]:
-            if _is_free(text, found):
-                yield Span(*found.span(1), Kind.CODE)
+        unnamed += (found for found in _OWN_LINE.finditer(text.original) if _has_shape(found[1], True, False))
+    if announced:
+        unnamed += _SIX_DIGITS.finditer(text.original)
+    yield from (_span(found) for found in unnamed if _is_free(text, found))
 
 
 def repeats_of(codes: Iterable[str], text: Text) -> Iterator[Span]:
@@ -95,7 +81,7 @@ def repeats_of(codes: Iterable[str], text: Text) -> Iterator[Span]:
         if len(code) > 4 and code in text.original:
             for found in re.finditer(_ALONE.format(re.escape(code)), text.original):
                 if _is_free(text, found):
-                    yield Span(*found.span(1), Kind.CODE)
+                    yield _span(found)
 
 
 def _labels(text: Text) -> Iterator[tuple[re.Match[str], bool]]:
@@ -107,7 +93,10 @@ def _labels(text: Text) -> Iterator[tuple[re.Match[str], bool]]:
             or _ONE_TIME_BEFORE.search(before)
             or _ONE_TIME_AFTER.match(text.lower, end)
         ):
-            yield noun, noun[0] != "tan" or text.original[noun.start() : end].isupper()
+            # "Pin" and "tan" are everyday words, unless in capitals or followed by their value.
+            is_word = noun[0] in ("pin", "tan") and not text.original[noun.start() : end].isupper()
+            if not is_word or _NAMES_A_VALUE.match(text.lower, end):
+                yield noun, True
         elif noun[0].startswith(("cod", "cód", "clave")):
             if _PURPOSE_BEFORE.search(before) or _PURPOSE_AFTER.match(text.lower, end):
                 yield noun, True
@@ -133,7 +122,7 @@ def _after(text: Text, noun: re.Match[str], is_certain: bool) -> Iterator[Span]:
             fits = announced and (direct or (same_sentence and len(between) < 60))
             fits = fits and _has_shape(found[1], False, False)
         if fits and _is_free(text, found, named=direct):
-            yield Span(*found.span(1), Kind.CODE)
+            yield _span(found)
             return
 
 
@@ -146,7 +135,7 @@ def _before(text: Text, noun: re.Match[str]) -> Iterator[Span]:
             and _has_shape(found[1], True, False)
             and _is_free(text, found)
         ):
-            yield Span(*found.span(1), Kind.CODE)
+            yield _span(found)
 
 
 def _has_shape(value: str, may_have_letters: bool, may_be_anything: bool) -> bool:
@@ -163,3 +152,7 @@ def _has_shape(value: str, may_have_letters: bool, may_be_anything: bool) -> boo
 def _is_free(text: Text, found: re.Match[str], named: bool = False) -> bool:
     start, end = found.span(1)
     return not is_date_or_amount(text, start, end) and (named or not is_reference(text, start))
+
+
+def _span(found: re.Match[str]) -> Span:
+    return Span(found.start(1), found.end(1), Kind.CODE)

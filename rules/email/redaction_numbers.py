@@ -13,75 +13,33 @@ from rules.email.redaction_spans import (
     Text,
     is_date_or_amount,
     is_reference,
+    stems,
 )
 
 # Groups of digits go on until one starts a date, a time or an amount.
 _MORE = rf"[ ./-][0-9]{{1,10}}+(?![,:][0-9]|\.[0-9]{{2}}(?![0-9]|\.[0-9])| {MONTH}(?![a-z]))"
-_NOT_A_DATE = r"(?! [0-9]{1,4}[./-][0-9]{1,2}[./-][0-9]{2,4}(?![0-9]))"
+_NOT_A_DATE = r"(?! [0-9]{1,4}[./-][0-9]{1,2}[./-][0-9]{2,4}(?![0-9])| [0-9]{1,2}/)"
 _VALUE = (
     rf"(?P<value>(?:[a-z]{{1,4}}-?)?[0-9][0-9a-z]{{0,33}}+(?:{_NOT_A_DATE}{_MORE}){{0,7}}+(?:-[a-z](?!\w))?)"
 )
 _GAP = rf"(?:[ -]?{NUMBER_WORD})?(?: ?\([^()\n]{{1,20}}\))?(?: {IS})?[\s:#=*_(-]{{0,6}}"
 
-_ACCOUNT_STEMS = (
-    "acc",
-    "a/c",
-    "kont",
-    "kto",
-    "compte",
-    "cuenta",
-    "card",
-    "kart",
-    "carte",
-    "tarjeta",
-    "iban",
-    "rib",
-    "clabe",
-)
+_ACCOUNT_STEMS = stems("acc|a/c|kont|kto|compte|cuenta|card|kart|carte|tarjeta|iban|rib|clabe")
 _ACCOUNT = re.compile(
     r"(?:(?<![a-z])(?:account|acct?\.?|a/c|kto\.?|compte(?: bancaire)?|cuenta(?: bancaria| corriente)?"
     rf"|carte(?: bancaire)?|tarjeta(?: de crédito)?|iban|rib|clabe)|konto|karten?|card){_GAP}{_VALUE}"
 )
 _DIGIT_RUN = re.compile(r"[0-9](?:[ -]?[0-9]){7,}+")
 _CARD = re.compile(
-    r"(?<![\w+•/-])(?<![0-9][.,])(?:[2-6][0-9]{12,18}|[2-6][0-9]{3}([ -])"
+    r"(?<![^\W_])(?<![+•])(?<![0-9][.,/-])(?:[2-6][0-9]{12,18}|[2-6][0-9]{3}([ -])"
     r"(?:[0-9]{4}\1[0-9]{4}\1[0-9]{4}|[0-9]{6}\1[0-9]{4,5}))(?![^\W_]|-[0-9]|[.,][0-9])"
 )
 _IBAN_START = re.compile(r"[0-9](?<=[a-z]{2}[0-9])(?<![a-z0-9]{3}[0-9])[0-9](?=[ -]?[a-z0-9]{4})")
 _IBAN = re.compile(r"[a-z]{2}[0-9]{2}(?:[ \n-]?[a-z0-9]){11,30}")
 
-_ID_STEMS = (
-    "pass",
-    "pasaporte",
-    "ssn",
-    "social",
-    "tax",
-    "tfn",
-    "tin",
-    "sin",
-    "steuer",
-    "id",
-    "national",
-    "nino",
-    "ni ",
-    "licen",
-    "ausweis",
-    "führerschein",
-    "fiscal",
-    "dni",
-    "nie",
-    "nif",
-    "nir",
-    "curp",
-    "medicare",
-    "nhs",
-    "document",
-    "dokument",
-    "permi",
-    "séjour",
-    "grant",
-    "visa",
-    "versicherungs",
+_ID_STEMS = stems(
+    "pass|pasaporte|ssn|social|tax|tfn|tin|sin|steuer|id|national|nino|ni |licen|ausweis|führerschein|"
+    "fiscal|dni|nie|nif|nir|curp|medicare|nhs|document|dokument|permi|séjour|grant|visa|versicherungs"
 )
 _ID = re.compile(
     r"(?:(?<![a-z])(?:passport|passeport|pasaporte|ssn|social security|sociale?(?<=sécurité sociale)"
@@ -111,9 +69,17 @@ _BORN = re.compile(r"(?:born|birth|d\.?o\.?b|geb|née?\b|naissance|nacid|nacimie
 
 
 def accounts_in(text: Text) -> Iterator[Span]:
+    checked = list(_checked_accounts(text))
+    yield from checked
+    # Check digits know where a number ends. A label doesn't.
+    starts = {span.start for span in checked}
     for found in text.matches(_ACCOUNT_STEMS, _ACCOUNT):
-        if _is_number(text, *found.span("value"), digits=6):
-            yield Span(*found.span("value"), Kind.ACCOUNT)
+        start, end = found.span("value")
+        if start not in starts and _is_number(text, start, end, digits=6):
+            yield Span(start, end, Kind.ACCOUNT)
+
+
+def _checked_accounts(text: Text) -> Iterator[Span]:
     for run in _DIGIT_RUN.finditer(text.lower):
         for found in _CARD.finditer(text.lower, run.start(), run.end() + 2):
             if _is_card(found[0]) and not is_reference(text, found.start()):
@@ -188,6 +154,8 @@ def _iban_length(candidate: str) -> int:
     """An IBAN's last group can't be told from the next word, except by the check digits."""
     from stdnum import iban
 
+    if sum(map(str.isdigit, candidate[:17])) < 8:
+        return 0
     ends = [word.end() for word in re.finditer(r"\w+", candidate) if word.end() >= 15]
     valid = (end for end in ends if iban.is_valid(candidate[:end].replace("\n", ""), check_country=False))
     return next(valid, 0)

@@ -3,33 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from rules.email.redaction_spans import IS, Kind, Span, Text, is_date_or_amount
+from rules.email.redaction_spans import IS, Kind, Span, Text, is_date_or_amount, stems
 
-_KEY_STEMS = (
-    "akia",
-    "asia",
-    "aiza",
-    "gh",
-    "github_pat_",
-    "glpat-",
-    "sk-",
-    "k_live_",
-    "k_test_",
-    "whsec_",
-    "xox",
-    "eyj",
-    "sg.",
-    "npm_",
-    "hf_",
-    "pypi-",
-    "ya29.",
-    "bearer ",
-    "age-secret-key-",
+_KEY_STEMS = stems(
+    "akia|asia|aiza|gh|github_pat_|glpat-|sk-|k_live_|k_test_|whsec_|xox|eyj|sg.|npm_|hf_|pypi-|ya29.|"
+    "bearer |age-secret-key-"
 )
 _KEY = re.compile(
     r"(?<![A-Za-z0-9])(?:A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}|(?:gh[pousr]|github_pat|whsec|npm|hf)_\w{20,}"
     r"|(?:glpat|sk|pypi|xox[a-z])-(?=[a-z_-]{0,40}[A-Z0-9])[\w-]{16,}|[sr]k_(?:live|test)_\w{10,}"
-    r"|eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*|(?:SG|ya29)\.[\w.-]{30,}|AGE-SECRET-KEY-\w+"
+    r"|(?<![_-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*|(?:SG|ya29)\.[\w.-]{30,}|AGE-SECRET-KEY-\w+"
     r"|[Bb]earer (?=[A-Za-z._-]{0,40}[0-9])[\w.+/=-]{16,})"
 )
 _PRIVATE_KEY = re.compile(
@@ -37,27 +20,15 @@ _PRIVATE_KEY = re.compile(
     r"(?:(?:[^-]|-(?!----))*+-----end [a-z0-9 ]{0,40}-----"
     r"|(?:[\s>]*+(?:[a-z0-9+/=]{16,}+|(?:proc-type|dek-info|version|comment):.*+))*+)"
 )
-_LABEL_STEMS = (
-    "pass",
-    "pw",
-    "kennwort",
-    "contraseña",
-    "clave",
-    "key",
-    "token",
-    "secret",
-    "schlüssel",
-    "clé",
-    "phrase",
-)
+_LABEL_STEMS = stems("pass|pw|kennwort|contraseña|clave|key|token|secret|schlüssel|clé|phrase")
+_BECOMES = rf"(?:{IS}(?: now| jetzt)?|(?:has been|was) (?:re)?set to)"
 _LABEL = re.compile(
     r"(?:(?P<phrase>passphrase|(?<=recovery )phrase|(?<=seed )phrase)"
     r"|(?P<password>passwor[dt]|passwd|(?<![a-z])pwd?|kennwort|(?<=mot de )passe|contraseña|(?<![a-z])clave)"
     r"|(?<!\[)(?:key|token|secret|schlüssel|clé))(?![a-zà-ÿ])"
-    r"(?P<of>(?: (?:temporaire|provisoire|temporal|provisional|secrète|api|wi-?fi|de acceso|d'api))?"
+    r"(?:(?P<of>(?: (?:temporaire|provisoire|temporal|provisional|secrète|api|wi-?fi|de acceso|d'api))?"
     r"(?: (?:for|to|of|für|pour|para|de|du|del)(?: [^\s:]{1,40}){1,4}?)??)"
-    rf"(?P<gap>[*\"']{{0,2}}(?: (?:{IS}(?: now| jetzt)?|(?:has been|was) (?:re)?set to))?[ ]?[:=]\s{{0,6}}"
-    rf"| (?:{IS}(?: now| jetzt)?|(?:has been|was) (?:re)?set to)\s{{1,6}}|[ \t]{{1,6}})"
+    rf"(?P<gap>[*\"']{{0,2}}(?: {_BECOMES})? ?[:=]\s{{0,6}}| {_BECOMES}\s{{1,6}})|[ \t]{{1,6}})"
     r"(?=(?P<value>\"[^\"\n]{1,80}\"|\S{1,400}))"
 )
 _FOUR_GROUPS = re.compile(r"[a-z]{4}(?: [a-z]{4}){3}(?=[.\n]|\Z)")
@@ -95,7 +66,7 @@ def _secret_length(text: Text, label: re.Match[str]) -> int:
     if len(value) < 3 or _PLACEHOLDER.search(value) or is_date_or_amount(text, start, start + len(value)):
         return 0
     has_digit, has_letter = any(map(str.isdigit, value)), any(map(str.isalpha, value))
-    announced = bool(label["gap"].strip())
+    announced = bool(label["gap"])
     if not (label["password"] or label["phrase"]):
         is_key = (
             len(value) >= 16 and has_digit and has_letter and re.fullmatch(r"[\"']?[\w+/=.-]+[\"']?", value)
@@ -104,13 +75,13 @@ def _secret_length(text: Text, label: re.Match[str]) -> int:
     if re.fullmatch(r"[^@]+@[\w-]+\.[\w.-]*[a-z]{2}", value):
         return 0
     if not announced:
-        is_cell = not label["of"] and len(value) >= 6 and has_digit and has_letter
+        is_cell = len(value) >= 6 and has_digit and has_letter
         return len(value) if is_cell and not re.fullmatch(r"\(?[0-9]+[-+]?[a-z]+", value) else 0
     several = _REST_OF_LINE if label["phrase"] and ":" in label["gap"] else _FOUR_GROUPS
     if words := several.match(text.original, start):
         return len(words[0])
     core = value.strip("*()!?:")
-    if not core or _STATE.fullmatch(core.lower()) and not _is_field(text, label):
+    if not core or (_STATE.fullmatch(core.lower()) and not _is_field(text, label)):
         return 0
     is_odd = has_digit or not re.fullmatch(r"[^\W_]+(?:['-][^\W_]+)?", core) or core[1:] != core[1:].lower()
     ends_clause = word.endswith((".", ",")) or _ENDS_CLAUSE.match(text.lower, end)

@@ -51,6 +51,10 @@ class Text:
                 yield found
 
 
+def stems(listed: str) -> tuple[str, ...]:
+    return tuple(listed.split("|"))
+
+
 NUMBER_WORD = r"(?:number|nummer|numéro|numero|número|num|núm|no|nr|n[°º]|n\.º|#)\.?"
 IS = r"(?:is|was|ist|lautet|est|es)"
 MONTH = (
