@@ -51,7 +51,8 @@ _ID = re.compile(
     r"|(?<=reise)pass(?:es)?|ausweis(?:es)?|führerschein|dokumenten(?=nummer)|steuer(?:-?id|(?=-?n))"
     r"|identifikations(?=n)|(?:(?<=sozial)|(?<=renten))versicherungs)"
     rf"(?:,? (?:with|mit der|con)(?= n))?{_GAP}"
-    rf"(?:(?P<spaced>[a-z]{{2}} ?[0-9]{{2}} ?[0-9]{{2}} ?[0-9]{{2}} ?[a-d](?!\w)|[a-z] [0-9]{{7,8}})|{_VALUE})"
+    rf"(?:(?P<spaced>[a-z]{{2}} ?[0-9]{{2}} ?[0-9]{{2}} ?[0-9]{{2}} ?[a-d](?!\w)"
+    rf"|[a-z] [0-9]{{7,8}})|{_VALUE})"
 )
 _SELF_EVIDENT_ID = re.compile(
     r"(?<![\w-])(?:[0-9]{3}-[0-9]{2}-[0-9]{4}|(?P<spanish>[0-9XYZ]-?[0-9]{7}-?[A-Z]))(?![\w-])"
@@ -61,7 +62,8 @@ _PASSPORT_ZONE = re.compile(r"[A-Z0-9]{9}[0-9][A-Z]{3}[0-9]{7}[MFX][0-9]{7}[A-Z0
 
 _LOOSE_NUMBER = re.compile(r"(?<![^\W_])[a-z]{0,3}[0-9][a-z0-9]*+(?:[ -][0-9]{3,}+)*+")
 _WRITTEN_DATE = re.compile(
-    rf"(?<![0-9])(?:(?:[0-9]{{1,2}}(?:st|nd|rd|th|er|\.)?[ _-]?(?:de |of )?{MONTH}|{MONTH} [0-9]{{1,2}}\w{{0,2}})"
+    rf"(?<![0-9])(?:(?:[0-9]{{1,2}}(?:st|nd|rd|th|er|\.)?[ _-]?(?:de |of )?{MONTH}"
+    rf"|{MONTH} [0-9]{{1,2}}\w{{0,2}})"
     r",?[ _-]?(?:de )?([0-9]{4})|[0-9]{1,2}[./_-][0-9]{1,2}[./_-]([0-9]{4}|[0-9]{2})"
     r"|([0-9]{4})[./_-][0-9]{1,2}[./_-][0-9]{1,2})(?![0-9])"
 )

@@ -1,4 +1,4 @@
-"""Processor time for one message, and for texts built to be slow. Run: python -m tests.benchmarks.normalizer"""
+"""Processor time for typical and hostile mail. Run: python -m tests.benchmarks.normalizer"""
 
 import time
 from datetime import UTC, datetime

@@ -57,28 +57,50 @@ BODIES = {
     "prefixed charset": (part(PLAIN + b"; charset=X-GBK", "账单".encode("gbk")), "账单"),
     "utf-16": (part(PLAIN, base64.b64encode("Pay €5".encode("utf-16")), BASE64), "Pay €5"),
     "base64 without padding": (part(PLAIN, b"UGF5IG5vdw", BASE64), "Pay now"),
-    "base64 with a footer": (part(PLAIN, b"UGF5IGl0IGJ5IEZyaWRheQ==\n\nThe list", BASE64), "Pay it by Friday\nThe list"),
+    "base64 with a footer": (
+        part(PLAIN, b"UGF5IGl0IGJ5IEZyaWRheQ==\n\nThe list", BASE64),
+        "Pay it by Friday\nThe list",
+    ),
     "only called base64": (part(PLAIN, b"Pay it by Friday.", BASE64), "Pay it by Friday."),
-    "misspelt encoding": (part(PLAIN, b"caf=E9 a= \nu lait", b"Content-Transfer-Encoding: Quoted Printable;"), "café au lait"),
-    "flowed": (part(PLAIN + b"; format=flowed", b"Pay by 31 \nJuly.\n> old \n> words\n-- \nAl"), "Pay by 31 July.\n> old words\n--\nAl"),
+    "misspelt encoding": (
+        part(PLAIN, b"caf=E9 a= \nu lait", b"Content-Transfer-Encoding: Quoted Printable;"),
+        "café au lait",
+    ),
+    "flowed": (
+        part(PLAIN + b"; format=flowed", b"Pay by 31 \nJuly.\n> old \n> words\n-- \nAl"),
+        "Pay by 31 July.\n> old words\n--\nAl",
+    ),
     "invisible characters": (part(PLAIN, "o\u200bver\u00addue\x1b\u202e\u00a0now".encode()), "overdue now"),
     "meta charset": (part(b"text/html", b'<meta charset="koi8-r"><p>\xc4\xc1'), "да"),
-    "stub beside html": (multipart(b"alternative", part(PLAIN, b""), part(b"text/html", b"<p>Pay $5")), "Pay $5"),
-    "same words twice": (multipart(b"alternative", part(PLAIN, b"Pay $5"), part(b"text/html", b"<b>Pay</b> $5")), "Pay $5"),
+    "stub beside html": (
+        multipart(b"alternative", part(PLAIN, b""), part(b"text/html", b"<p>Pay $5")),
+        "Pay $5",
+    ),
+    "same words twice": (
+        multipart(b"alternative", part(PLAIN, b"Pay $5"), part(b"text/html", b"<b>Pay</b> $5")),
+        "Pay $5",
+    ),
     "text around a file": (multipart(b"mixed", part(PLAIN, b"one"), PDF, part(PLAIN, b"two")), "one\n\ntwo"),
     "text file": (multipart(b"mixed", part(PLAIN, b"one"), part(PLAIN + b"; name=a.txt", b"two")), "one"),
     "forward": (
-        multipart(b"mixed", b"\nsee", part(b"message/rfc822", b"Subject: Bill\n" + multipart(b"mixed", b"\nPay", PDF, boundary=b"b2"))),
+        multipart(
+            b"mixed",
+            b"\nsee",
+            part(b"message/rfc822", b"Subject: Bill\n" + multipart(b"mixed", b"\nPay", PDF, boundary=b"b2")),
+        ),
         "see\n\n---------- Forwarded message ----------\nSubject: Bill\n\nPay",
     ),
     "unclosed": (multipart(b"mixed", b"\none", b"\ntwo").removesuffix(b"--b--\n"), "one\n\ntwo"),
-    "invitation": (invitation(b"SUMMARY:Dentist", b"DTSTART:20260730T230000Z"), "Event: Dentist\nStarts on 31 July 2026 at 09:00"),
+    "invitation": (
+        invitation(b"SUMMARY:Dentist", b"DTSTART:20260730T230000Z"),
+        "Event: Dentist\nStarts on 31 July 2026 at 09:00",
+    ),
     "cancellation": (
         invitation(b"SUMMARY:Dentist", b"STATUS:CANCELLED", b"DTSTART;VALUE=DATE:20260731"),
         "Cancelled event: Dentist\nWas to start on 31 July 2026",
     ),
     "uuencoded file": (b"\nsee\nbegin 644 a.pdf\n#86)C\n`\nend\nbye", "see\n\nbye"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(("body", "text"), BODIES.values(), ids=BODIES)
@@ -167,7 +189,10 @@ def test_odd_file_names_are_decoded(naming, name):
 @pytest.mark.parametrize(
     ("html", "text"),
     [
-        ("<table><tr><td><p>Amount due</p><td><div>$<b>84</b>.20</div><tr><th>By<td>31 July", "Amount due $84.20\nBy 31 July"),
+        (
+            "<table><tr><td><p>Amount due</p><td><div>$<b>84</b>.20</div><tr><th>By<td>31 July",
+            "Amount due $84.20\nBy 31 July",
+        ),
         ("<title>t</title><style>p{}</style><script>x</script>a<br>b\n c<!-- d -->", "a\nb c"),
         ('a<div style="DISPLAY: none"><p hidden>b</p></div><i style="font-size:0">c</i><i hidden>d</i>', "a"),
         ('<div style="max-height:0;overflow:hidden">a</div><p style="opacity:0.9;line-height:0">b', "b"),
@@ -177,7 +202,7 @@ def test_odd_file_names_are_decoded(naming, name):
         ("<div>" * 4000 + "deep", "deep"),
     ],
     ids=["rows", "code", "hidden", "clipped", "wrapper", "quote", "pre", "deep"],
-)  # fmt: skip
+)
 def test_html_reads_as_it_looks(html, text):
     assert html_text(html) == text
 
