@@ -11,6 +11,7 @@ _INVISIBLE = re.compile(
 )
 _ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u205f]")
 _ODD_BREAK = re.compile("[\x85\u2028\u2029]")
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
 _BLANK_LINES = re.compile(r"\n\n\n+")
 
 
@@ -18,7 +19,7 @@ def tidy_text(text: str) -> str:
     """Keeps lines, with at most one blank line between them."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not text.replace("\n", "").isprintable():
-        text = printable(_ODD_BREAK.sub("\n", _ODD_SPACE.sub(" ", text)))
+        text = printable(_ODD_BREAK.sub("\n", _ODD_SPACE.sub(" ", _COLOUR.sub("", text))))
     if not text.isascii():
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     return _BLANK_LINES.sub("\n\n", "\n".join([line.rstrip() for line in text.split("\n")])).strip()

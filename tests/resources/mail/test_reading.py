@@ -70,7 +70,10 @@ BODIES = {
         part(PLAIN + b"; format=flowed", b"Pay by 31 \nJuly.\n> old \n> words\n-- \nAl"),
         "Pay by 31 July.\n> old words\n--\nAl",
     ),
-    "invisible characters": (part(PLAIN, "o\u200bver\u00addue\x1b\u202e\u00a0now".encode()), "overdue now"),
+    "invisible characters": (
+        part(PLAIN, "o\u200bver\u00addue\x1b[32m\x1b\u202e\u00a0now".encode()),
+        "overdue now",
+    ),
     "meta charset": (part(b"text/html", b'<meta charset="koi8-r"><p>\xc4\xc1'), "да"),
     "stub beside html": (
         multipart(b"alternative", part(PLAIN, b""), part(b"text/html", b"<p>Pay $5")),
