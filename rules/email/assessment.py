@@ -12,7 +12,7 @@ from rules.dates import DateReader, FoundDate
 from rules.email import signals
 from rules.email.deadline import binding_date, earliest, happening_date
 from rules.email.envelope import MailContent
-from rules.email.genre import greets_by_name, is_broadcast, is_marketing, reassures
+from rules.email.genre import greets_by_name, is_broadcast, is_marketing, is_record, reassures
 from rules.email.language import LanguageGuesser, Languages
 from rules.email.matching import Matched, Matcher
 from rules.email.owed import numbers_after, sum_at_stake
@@ -27,6 +27,7 @@ from rules.records.finding import Kind, Match, Payment
 from rules.records.settings import Settings
 
 _MONEY = (
+    "card",
     "pay",
     "fee",
     "owed",
@@ -127,7 +128,7 @@ class Assessor:
         accounts = numbers_after(reading, "account_label")
         references = tuple(each for each in numbers_after(reading, "reference_label") if each not in accounts)
         facts = self._facts(
-            opened, content, sender, record=bool(accounts or references or "••" in reading.text)
+            opened, content, sender, record=bool(accounts or references) or is_record(reading)
         )
         matches = self._matcher.match(reading, facts, content.sender)
         due = _deadline(reading, matches, sent_on)
@@ -139,7 +140,7 @@ class Assessor:
         found: set[str] = set()
         if "marketing" not in facts:
             cued = due or binding_date(reading, (), sent_on, cued=True)
-            found = signals.signs(reading, facts, matches, cued, sent_on)
+            found = signals.signs(reading, facts, matches, cued, sent_on, self._pack.signals)
             if raised := self._raised_by(found, shown, matches, cued, sent_on):
                 matches, due = [raised, *(each for each in matches if each.rule is not raised.rule)], cued
                 evidence.insert(
@@ -173,14 +174,11 @@ class Assessor:
         self, found: set[str], shown: Visibility, matches: list[Matched], due: FoundDate | None, sent_on: date
     ) -> Matched | None:
         """The scorer's own match, when it would show the message more than the rules do."""
-        scorer = self._pack.scorer
-        score = signals.total(found, scorer.weights)
-        if score < scorer.review_from or any(
-            match.rule.literal and match.rule.level is Level.NOTE for match in matches
-        ):
+        verdict = signals.verdict(found, matches, self._pack)
+        if verdict <= shown:
             return None
         options = [Matched(self.rules["general.signals"])]
-        if score >= scorer.act_from and not _is_settled(matches):
+        if verdict is Visibility.ACT:
             # A rule that matched in doubt still knows best what the matter is.
             options += [match._replace(unsure=False) for match in matches if match.unsure]
             options.append(Matched(self.rules["general.strong-signals"]))
@@ -200,6 +198,8 @@ class Assessor:
             "individual": record or greeted or sender.serves,
             "reassured": reassures(opened.reading),
             "broadcast": is_broadcast(opened.reading, sender, record=record),
+            "pitch": sender.markets
+            or opened.reading.has(("promotion", "editorial"), 0, len(opened.reading.text)),
             "chatty": person and "chat" in opened.reading.spans,
             "attachment": bool(content.attachment_references),
             "marketing": is_marketing(opened.reading, sender, record=record, greeted=greeted),
@@ -231,11 +231,6 @@ class Assessor:
         return self._finders[code]
 
 
-def _is_settled(matches: list[Matched]) -> bool:
-    """A new bill with no date waits its week, and a payment that is made or arranged needs no action."""
-    return bool(matches) and (matches[0].rule.id == "bill.issued" or matches[0].rule.kind is Kind.PAYMENT)
-
-
 def _amount(reading: Reading, matches: list[Matched]) -> FoundAmount | None:
     rule = matches[0].rule
     if rule.kind is Kind.PAYMENT:
@@ -245,7 +240,7 @@ def _amount(reading: Reading, matches: list[Matched]) -> FoundAmount | None:
         not rule.binds
         or rule.kind is Kind.EVENT
         or "refund" in reading.spans
-        or reading.spans.keys().isdisjoint(_MONEY)
+        or (reading.spans.keys().isdisjoint(_MONEY) and not any(map(reading.amounts, matches[0].sentences)))
     ):
         return None
     return sum_at_stake(reading, [each for match in bills or matches for each in match.sentences], paid=False)

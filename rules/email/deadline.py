@@ -57,7 +57,9 @@ def _stands_alone(reading: Reading, day: FoundDate, sentence: Span, cue: int) ->
     """Whether a deadline outside the matched sentences is the operator's too."""
     if reading.has(("promotion", "their_promise"), *sentence):
         return False
-    return cue == _LABELLED or asserted(reading, (day.start, day.end), sentence)
+    if cue == _LABELLED or not day.relative:
+        return not reading.has(("aside", "refund_terms"), *sentence)
+    return asserted(reading, (day.start, day.end), sentence)
 
 
 def _cue(reading: Reading, day: FoundDate) -> int:

@@ -7,7 +7,8 @@ from rules.email.sender import Sender
 from rules.email.stance import asserted
 
 _MARKETING_FROM = 3
-_ALL_CLEAR = ("no_action", "nothing_due", "autopay")
+_LABEL_GAP = 12
+_ALL_CLEAR = ("no_action", "nothing_due", "autopay", "retraction")
 _GREETING = re.compile(
     r"(?:(?i:hi|hello|hey|dear|good \w+|kia ora|hallo|guten \w+|liebe[rs]?|sehr geehrter?|grüezi|moin|bonjour|salut|chère?"
     r"|cher|hola|estimad[oa]|querid[oa]|buen[oa]s \w+),? [A-ZÀ-Ý]|[A-ZÀ-Ý][\w.]+(?: [A-ZÀ-Ý][\w.]+){0,2}[,:]\s)"
@@ -40,6 +41,12 @@ def is_broadcast(reading: Reading, sender: Sender, *, record: bool) -> bool:
     )
 
 
+def is_record(reading: Reading) -> bool:
+    """Whether it shows a masked number or a sum due, as only mail about the reader's own account does."""
+    labels = reading.spans.get("still_owed", [])[:5]
+    return "••" in reading.text or any(reading.amounts((end, end + _LABEL_GAP)) for _, end in labels)
+
+
 def greets_by_name(body: str) -> bool:
     """Mail to a whole list seldom does."""
     return bool(_GREETING.match(body.lstrip()[:80]))
@@ -51,7 +58,7 @@ def reassures(reading: Reading) -> bool:
         return True
     for span in (span for name in _ALL_CLEAR for span in reading.spans.get(name, [])[:5]):
         sentence = reading.sentence(span[0])
-        if not reading.has(("condition", "set_up", "failed", "cancelled"), *sentence) and asserted(
+        if not reading.has(("condition", "set_up", "failed"), *sentence) and asserted(
             reading, span, sentence
         ):
             return True

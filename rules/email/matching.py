@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rules.email.concern import concerns_operator
 from rules.email.deadline import has_deadline
-from rules.email.pack import SENTENCE_FACTS, Level, Pattern, Rule
+from rules.email.pack import SENTENCE_FACTS, Pattern, Rule
 from rules.email.phrases import Span
 from rules.email.reading import Reading
 from rules.email.sender import is_listed
@@ -97,7 +98,7 @@ def _collect(
             continue
         if rule.literal:
             places[sentence] = True
-        elif (sure := _concerns_operator(rule, reading, sentence, facts)) is not None and asserted(
+        elif (sure := concerns_operator(rule, reading, sentence, facts)) is not None and asserted(
             reading, span, sentence
         ):
             places[sentence] = sure
@@ -109,28 +110,9 @@ def _holds(names: tuple[str, ...], reading: Reading, sentence: Span) -> bool:
     return (
         reading.has(names, *sentence)
         or ("subject" in names and sentence[0] < reading.subject[1])
-        or ("question" in names and "?" in reading.text[sentence[0] : sentence[1]])
+        or ("question" in names and reading.asks(sentence))
         or ("amount" in names and any(amount.value > 0 for amount in reading.amounts(sentence)))
         or ("imperative" in names and is_imperative(reading, sentence))
         or ("date" in names and bool(reading.dates(sentence)))
         or ("deadline" in names and has_deadline(reading, sentence))
     )
-
-
-def _concerns_operator(rule: Rule, reading: Reading, sentence: Span, facts: frozenset[str]) -> bool | None:
-    """True if it does, False if it may, and None if it doesn't."""
-    if rule.level is Level.NOTE:
-        # "If you pay by direct debit, we will collect it on 5 May" must not silence a bill.
-        return None if reading.has(("condition",), *sentence) else True
-    yours = reading.has(("you",), *sentence)
-    if "marketing" in facts:
-        if not (yours and "individual" in facts) or _holds(
-            ("promotion", "editorial", "question"), reading, sentence
-        ):
-            return None
-        return (rule.in_marketing and "record" in facts) or (None if rule.addressed else False)
-    if "bulk" in facts and not rule.addressed and _holds(("question",), reading, sentence):
-        return None
-    if "person" in facts and not (rule.addressed or yours) and reading.has(("someone_else",), *sentence):
-        return None
-    return not ("reassured" in facts or "broadcast" in facts or ("chatty" in facts and not rule.addressed))

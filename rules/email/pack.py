@@ -27,6 +27,7 @@ MESSAGE_FACTS = frozenset(
         "individual",
         "broadcast",
         "chatty",
+        "pitch",
         "service",
         "reassured",
     }
@@ -133,6 +134,13 @@ class Senders(Section):
     well_known: dict[str, tuple[str, ...]] = Field(default_factory=dict)
 
 
+class Signals(Section):
+    act_grounds: tuple[str, ...]
+    review_grounds: tuple[str, ...]
+    asserted: tuple[str, ...]
+    ignored: tuple[str, ...]
+
+
 class Scorer(Section):
     review_from: int
     act_from: int
@@ -142,6 +150,7 @@ class Scorer(Section):
 class Pack(Section):
     version: str
     large_receipt: Decimal
+    signals: Signals
     scorer: Scorer
     senders: Senders
     rules: tuple[Rule, ...] = Field(alias="rule")

@@ -15,6 +15,7 @@ _END = itemgetter(1)
 _LONGEST_PHRASE = 80
 _LONGEST_SENTENCE = 600
 _WRAPPED_LINE = 55
+_OPENING = 1500
 _BREAK = re.compile(r"[.!?\n](?:(?<=\n)|[\"')”»]?(?=\s))\s*")
 _ABBREVIATION = re.compile(
     r"(?i)(?:\b(?:[a-z]|mrs?|ms|dr|prof|st|no|nr|n[uú]m|ref|inv|approx|inc|ltd|incl|inkl|zzgl|bzw|ca|ggf|mme|sra?|dra"
@@ -53,6 +54,16 @@ class Reading:
 
     def quote(self, sentence: Span) -> str:
         return one_line(self.text[sentence[0] : sentence[1]], 240)
+
+    def asks(self, sentence: Span) -> bool:
+        return "?" in self.text[sentence[0] : sentence[1]]
+
+    @cached_property
+    def opening_end(self) -> int:
+        """Where the footer begins, or where a long message has surely made its point."""
+        marks = [self.spans[name][0][0] for name in ("boilerplate", "list_footer") if name in self.spans]
+        footer = self.text.rfind("\n", 0, min(marks)) if marks else -1
+        return min(footer, _OPENING) if footer > self.subject[1] + 2 else _OPENING
 
     def within(self, name: str, start: int, end: int) -> list[Span]:
         """The list's phrases that lie wholly in a stretch of the text, and mean what they say there."""

@@ -73,6 +73,7 @@ class SenderReader:
     def __init__(self, known: Senders) -> None:
         self._known = known
         self._roles = frozenset(known.role_words + known.service_words + known.marketing_words)
+        self._long_service_words = tuple(word for word in known.service_words if len(word) > 6)
         self._official = frozenset(known.official_domains)
         self._brands = {" ".join(fold(name).split()): labels for name, labels in known.well_known.items()}
 
@@ -104,7 +105,11 @@ class SenderReader:
             markets=any(
                 word in self._known.marketing_words for word in [*local_words, host.partition(".")[0]]
             ),
-            serves=official or any(word in self._known.service_words for word in local_words),
+            serves=official
+            or any(
+                word in self._known.service_words or word.endswith(self._long_service_words)
+                for word in local_words
+            ),
             authenticated=authenticated and not borrowed,
             doubt="failed_authentication" if failed else "borrowed_name" if borrowed else "",
         )

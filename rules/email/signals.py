@@ -1,18 +1,18 @@
 """A frozen, additive scorer for mail that says something serious in words that no rule expects."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
 from rules.dates import FoundDate
 from rules.email.deadline import earliest
 from rules.email.matching import Matched
-from rules.email.pack import Level
+from rules.email.pack import Level, Pack, Signals
 from rules.email.reading import Reading
-from rules.email.stance import is_imperative
+from rules.email.stance import asserted, is_imperative
+from rules.records.base import Visibility
 
 _NEAR_DAYS = 7
 _SHOWN = 6
-_OPENING = 1500  # characters; a long message would otherwise collect every sign there is
 
 
 def signs(
@@ -21,13 +21,18 @@ def signs(
     matches: Iterable[Matched],
     deadline: FoundDate | None,
     sent_on: date,
+    signals: Signals,
 ) -> set[str]:
     """The phrase lists, facts and matches that a message shows. None depends on its language."""
     found = set(facts)
     for name, spans in reading.spans.items():
-        if spans[0][1] <= _OPENING and not all(map(reading.hidden, spans[:3])):
-            found.add(name)
-            if spans[0][1] <= reading.subject[1]:
+        if spans[0][1] <= reading.opening_end and name not in signals.ignored:
+            opening = reading.within(name, 0, min(reading.opening_end, spans[:3][-1][1]))
+            if name in signals.asserted:
+                opening = [span for span in opening if asserted(reading, span, reading.sentence(span[0]))]
+            if opening:
+                found.add(name)
+            if opening and opening[0][1] <= reading.subject[1]:
                 found.add(f"{name} in subject")
     for match in matches:
         strength = "note" if match.rule.level is Level.NOTE else "act" if match.rule.binds else "review"
@@ -38,11 +43,31 @@ def signs(
         found.add("amount")
     if deadline:
         found.add("near deadline" if (earliest(deadline) - sent_on).days <= _NEAR_DAYS else "far deadline")
-    if "?" in reading.text[:_OPENING]:
+    if "?" in reading.text[: reading.opening_end]:
         found.add("question")
-    if any(is_imperative(reading, reading.sentence(span[0])) for span in reading.spans.get("action", [])[:8]):
+    if any(
+        is_imperative(reading, reading.sentence(span[0]))
+        for span in reading.within("action", 0, reading.opening_end)[:8]
+    ):
         found.add("imperative")
     return found
+
+
+def verdict(found: set[str], matches: Sequence[Matched], pack: Pack) -> Visibility:
+    """What the signs alone make of a message. `matches` are in order of visibility."""
+    score = total(found, pack.scorer.weights)
+    first = matches[0].rule if matches else None
+    strong = score >= pack.scorer.act_from and not found.isdisjoint(pack.signals.act_grounds)
+    if first and first.level is Level.NOTE:
+        # A receipt or a notice of a direct debit has every sign of a bill.
+        return Visibility.REVIEW if strong and not first.literal else Visibility.NOTE
+    if "pitch" in found and "broadcast" in found:
+        return Visibility.REVIEW if strong else Visibility.NOTE
+    # A new bill with no date has its week before it is act.
+    if strong and "reassured" not in found and not (first and first.id == "bill.issued"):
+        return Visibility.ACT
+    grounded = not found.isdisjoint(pack.signals.act_grounds + pack.signals.review_grounds)
+    return Visibility.REVIEW if grounded and score >= pack.scorer.review_from else Visibility.NOTE
 
 
 def total(found: Iterable[str], weights: Mapping[str, int]) -> int:

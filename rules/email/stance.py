@@ -6,12 +6,15 @@ from rules.email.phrases import Span
 from rules.email.reading import Reading
 
 _NEGATION_REACH = 4  # words
+_LONGEST_FOOTER, _GREETING_LENGTH = 700, 40  # characters
 # As in "Overdue items: 0".
 _NONE_OF_IT = re.compile(r"(?: \w{1,12}){0,2}: ?[$£€]?0(?:[.,]00)?(?![\d.,/:-]?\d)")
 
 
 def asserted(reading: Reading, span: Span, sentence: Span) -> bool:
     if reading.has(("aside",), *sentence) or _in_quotation_marks(reading.text, span, sentence):
+        return False
+    if "boilerplate" in reading.spans and _in_footer(reading, span):
         return False
     start, end = reading.clause(span, sentence)
     conditions = reading.within("condition", sentence[0], span[1])
@@ -40,6 +43,14 @@ def _is_threat(reading: Reading, sentence: Span) -> bool:
     """ "Unless you pay within 7 days" is one, and "if a bike were not back within a day" is not."""
     timed = bool(reading.dates(sentence)) and reading.has(("ultimatum",), *sentence)
     return timed and not reading.has(("would",), *sentence)
+
+
+def _in_footer(reading: Reading, span: Span) -> bool:
+    """One disclaimer makes small print of its whole paragraph, unless the message opens with that paragraph."""
+    start = reading.text.rfind("\n\n", max(0, span[0] - _LONGEST_FOOTER), span[0])
+    end = reading.text.find("\n\n", span[1], span[1] + _LONGEST_FOOTER)
+    later = start > reading.subject[1] + _GREETING_LENGTH
+    return later and reading.has(("boilerplate",), start, end if end > 0 else span[1] + _LONGEST_FOOTER)
 
 
 def _in_quotation_marks(text: str, span: Span, sentence: Span) -> bool:
