@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from rules.amounts import FoundAmount, dollar_currency
@@ -112,16 +113,14 @@ class Assessor:
         text = f"{'' if words.reply and words.body.strip() else words.subject}\n\n{words.body}"
         languages = self._guesser.guess(text)
         folded = fold(text)
-        spans = self._finder(languages.covered[0]).find(folded)
-        for code in languages.covered[1:]:
-            for name, more in self._finder(code).find(folded).items():
-                spans[name] = sorted({*spans.get(name, ()), *more}, key=lambda span: (span[1], span[0]))
+        hits = [hit for code in languages.covered for hit in self._finder(code).find(folded)]
+        hits.sort(key=itemgetter(1))
         language = languages.covered[0] if len(languages.covered) == 1 and not languages.unread else None
         read_dates = partial(
             self._dates.find, today=sent_on, order=self._settings.date_order, language=language
         )
         dollar = partial(dollar_currency, text, content.sender.rpartition("@")[2])
-        return Opened(Reading(text, folded, spans, read_dates, dollar), words, languages)
+        return Opened(Reading(text, folded, hits, read_dates, dollar), words, languages)
 
     def assess(self, opened: Opened, content: MailContent, sender: Sender, sent_on: date) -> Assessment:
         reading = opened.reading
@@ -198,15 +197,14 @@ class Assessor:
             "individual": record or greeted or sender.serves,
             "reassured": reassures(opened.reading),
             "broadcast": is_broadcast(opened.reading, sender, record=record),
-            "pitch": sender.markets
-            or opened.reading.has(("promotion", "editorial"), 0, len(opened.reading.text)),
+            "pitch": sender.markets or not opened.reading.spans.keys().isdisjoint(("promotion", "editorial")),
             "chatty": person and "chat" in opened.reading.spans,
             "attachment": bool(content.attachment_references),
             "marketing": is_marketing(opened.reading, sender, record=record, greeted=greeted),
         }
         # "Immigration Office" or security@ gives the topic of a message that never names it.
         signature = fold(f"{content.sender_name} {content.sender}"[:300])
-        topics = _TOPICS & self._finder(opened.languages.covered[0]).find(signature).keys()
+        topics = _TOPICS & self._finder(opened.languages.covered[0]).names(signature)
         return frozenset(name for name, holds in facts.items() if holds) | topics
 
     def _weight(self, match: Matched, due: FoundDate | None, sent_on: date) -> tuple[Visibility, bool]:

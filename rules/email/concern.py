@@ -12,26 +12,26 @@ def concerns_operator(rule: Rule, reading: Reading, sentence: Span, facts: froze
     """True if it is, False if it may be, and None if it isn't."""
     if rule.level is Level.NOTE:
         # "If you pay by direct debit, we will collect it on 5 May" must not silence a bill.
-        return None if reading.has(("condition",), *sentence) else True
-    yours = reading.has(("you",), *sentence)
-    if "bulk" in facts and not rule.addressed and reading.asks(sentence):
+        return None if reading.says(sentence, "condition") else True
+    yours = reading.says(sentence, "you")
+    if "bulk" in facts and not rule.addressed and reading.says(sentence, "question"):
         return None
     if "marketing" in facts:
         return _in_marketing(rule, reading, sentence, facts) if yours else None
     if "broadcast" in facts:
         return _in_broadcast(rule, reading, sentence, facts, yours=yours)
-    if "person" in facts and not (rule.addressed or yours) and reading.has(("someone_else",), *sentence):
+    if "person" in facts and not (rule.addressed or yours) and reading.says(sentence, "someone_else"):
         return None
     if "reassured" in facts or ("chatty" in facts and not rule.addressed):
         return False
     if yours or not rule.binds or "record" in facts or "service" in facts:
         return True
     spoken_to = rule.addressed or sentence[0] < reading.subject[1]
-    return spoken_to or has_deadline(reading, sentence) or reading.has(("you",), *reading.subject)
+    return spoken_to or has_deadline(reading, sentence) or reading.has("you", *reading.subject)
 
 
 def _in_marketing(rule: Rule, reading: Reading, sentence: Span, facts: frozenset[str]) -> bool | None:
-    if "individual" not in facts or reading.has(_PITCH, *sentence) or reading.asks(sentence):
+    if "individual" not in facts or reading.says(sentence, *_PITCH) or reading.says(sentence, "question"):
         return None
     if rule.in_marketing and "record" in facts:
         return True
@@ -41,11 +41,13 @@ def _in_marketing(rule: Rule, reading: Reading, sentence: Span, facts: frozenset
 def _in_broadcast(
     rule: Rule, reading: Reading, sentence: Span, facts: frozenset[str], *, yours: bool
 ) -> bool | None:
-    if reading.has(_PITCH, *sentence):
+    if reading.says(sentence, *_PITCH):
         return None
     # An offer below the news, or a way to unsubscribe, is found in real notices too.
-    leads = not reading.has(_PITCH, 0, sentence[1]) and sentence[0] < reading.opening_end
+    leads = (
+        not any(reading.has(name, 0, sentence[1]) for name in _PITCH) and sentence[0] < reading.opening_end
+    )
     if leads and yours and "reassured" not in facts and ("pitch" not in facts or "individual" in facts):
         return True
-    spoken_to = yours or "individual" in facts or reading.has(("request", "obliged"), *sentence)
+    spoken_to = yours or "individual" in facts or reading.says(sentence, "request", "obliged")
     return False if spoken_to or "pitch" not in facts else None

@@ -18,6 +18,8 @@ def earliest(found: FoundDate) -> date:
 
 
 def has_deadline(reading: Reading, sentence: Span) -> bool:
+    if not (reading.says(sentence, "due_after") or any(reading.has(name, *sentence) for name in _CUES)):
+        return False
     return any(_cue(reading, day) >= _CUED for day in reading.dates(sentence))
 
 
@@ -46,7 +48,7 @@ def binding_date(
 def happening_date(reading: Reading, matched: Iterable[Span], sent_on: date) -> FoundDate | None:
     """The first day still ahead, looked for where the rule matched and then everywhere."""
     stated = [day for sentence in matched for day in reading.dates(sentence)]
-    for days in (stated, reading.all_dates[:_MOST_SENTENCES]):
+    for days in (stated, reading.opening_dates):
         ahead = [day for day in days if earliest(day) >= sent_on and _cue(reading, day) == _PLAIN]
         if ahead:
             return ahead[0]
@@ -55,10 +57,14 @@ def happening_date(reading: Reading, matched: Iterable[Span], sent_on: date) -> 
 
 def _stands_alone(reading: Reading, day: FoundDate, sentence: Span, cue: int) -> bool:
     """Whether a deadline outside the matched sentences is the operator's too."""
-    if reading.has(("promotion", "their_promise"), *sentence):
+    if reading.says(sentence, "their_promise") and not reading.says(
+        sentence, "ultimatum", "request", "due_label", "sum_label"
+    ):
+        return False
+    if reading.says(sentence, "promotion") and cue < _LABELLED:
         return False
     if cue == _LABELLED or not day.relative:
-        return not reading.has(("aside", "refund_terms"), *sentence)
+        return not reading.says(sentence, "aside", "refund_terms")
     return asserted(reading, (day.start, day.end), sentence)
 
 
@@ -74,6 +80,6 @@ def _cue(reading: Reading, day: FoundDate) -> int:
         return _CUED
     if label or reading.after("due_after", day.end, 1):
         return _LABELLED
-    if by or reading.has(("by",), day.start, day.end):
+    if by or reading.has("by", day.start, day.end):
         return _CUED
     return _LABELLED - 1 if reading.before("due_label", day.start, 9) else _PLAIN

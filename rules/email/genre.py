@@ -18,7 +18,6 @@ _GREETING = re.compile(
 def is_marketing(reading: Reading, sender: Sender, *, record: bool, greeted: bool) -> bool:
     """Whether it is a promotion or a newsletter. List headers can't decide alone: real bills carry them."""
     spans = [span for name in ("promotion", "editorial") for span in reading.spans.get(name, ())[:50]]
-    spans = [span for span in spans if not reading.hidden(span)]
     if not spans and not sender.markets:
         return False
     wordings = len(
@@ -37,7 +36,7 @@ def is_broadcast(reading: Reading, sender: Sender, *, record: bool) -> bool:
     return (
         sender.bulk
         and not (record or sender.serves)
-        and (sender.markets or reading.has(signs, 0, len(reading.text)))
+        and (sender.markets or not reading.spans.keys().isdisjoint(signs))
     )
 
 
@@ -54,12 +53,10 @@ def greets_by_name(body: str) -> bool:
 
 def reassures(reading: Reading) -> bool:
     """Whether it opens as routine news, or says with no "if" that the reader need do nothing."""
-    if reading.has(("routine",), *reading.subject):
+    if reading.has("routine", *reading.subject):
         return True
     for span in (span for name in _ALL_CLEAR for span in reading.spans.get(name, [])[:5]):
         sentence = reading.sentence(span[0])
-        if not reading.has(("condition", "set_up", "failed"), *sentence) and asserted(
-            reading, span, sentence
-        ):
+        if not reading.says(sentence, "condition", "set_up", "failed") and asserted(reading, span, sentence):
             return True
     return False

@@ -22,41 +22,33 @@ _DOCUMENT_NUMBER = re.compile(
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
 _UNSURE, _ASSUMED = "unsure", "date_order_assumed"
 _MOST_DATES = 12
-LISTS = ("identity_document", "identity_file", "identity_number", "immigration", "other_sense")
+_LISTS = ("identity_document", "identity_file", "identity_number", "immigration", "other_sense")
 
 
 class IdentityScreen:
     """The cheap first test, which nearly all mail fails."""
 
     def __init__(self, languages: Mapping[str, Mapping[str, list[str]]]) -> None:
-        self._finder = PhraseFinder([{name: lists[name] for name in LISTS} for lists in languages.values()])
+        self._finder = PhraseFinder([{name: lists[name] for name in _LISTS} for lists in languages.values()])
 
     def signals(self, content: MailContent) -> list[str] | None:
         """Signs that settle it, or [] if the text needs reading, or None if it is not identity mail."""
         text = f"{content.subject}\n{content.text}"
-        signals = ["document_attached"] * any(
-            map(
-                self._names_document,
-                content.attachment_references and [a.filename for a in content.attachment_references],
-            )
-        )
+        attached = any(self._names_document(each.filename) for each in content.attachment_references)
+        signals = ["document_attached"] if attached else []
         if "<<" in text and any(
             "<<" in zone and zone.count("<") < len(zone) - 7 for zone in _MACHINE_ZONE.findall(text)
         ):
             signals.append("machine_readable_zone")
-        spans = self._finder.find(fold(text))
-        if any(_DOCUMENT_NUMBER.match(text, end) for _, end in spans.get("identity_number", ())):
+        hits = self._finder.find(fold(text))
+        if any("identity_number" in names and _DOCUMENT_NUMBER.match(text, end) for _, end, names in hits):
             signals.append("document_number")
-        return signals if signals or "identity_document" in spans or "immigration" in spans else None
+        mentioned = any("identity_document" in names or "immigration" in names for _, _, names in hits)
+        return signals if signals or mentioned else None
 
     def _names_document(self, filename: str) -> bool:
-        for name in (filename[:200], _CAMEL.sub(" ", filename[:200])):
-            spans = self._finder.find(fold(name))
-            others = spans.get("other_sense", [])
-            for start, end in spans.get("identity_file", []) + spans.get("identity_document", []):
-                if not any(a <= start and end <= b for a, b in others):
-                    return True
-        return False
+        spellings = fold(f"{filename[:200]}, {_CAMEL.sub(' ', filename[:200])}")
+        return not self._finder.names(spellings).isdisjoint(("identity_file", "identity_document"))
 
 
 def is_own_matter(assessment: Assessment) -> bool:

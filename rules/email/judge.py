@@ -165,7 +165,7 @@ class EmailJudge:
         content = envelope.content
         reading = self._assessor.open(content, self.sent_on(envelope)).reading
         questions = [reading.sentence(at) for at in _question_marks(reading.text)]
-        asks = any(not reading.has(("small_talk",), *sentence) for sentence in questions) or any(
+        asks = any(not reading.says(sentence, "small_talk") for sentence in questions) or any(
             asserted(reading, span, reading.sentence(span[0]))
             for span in reading.within("wants_answer", 0, len(reading.text))[:20]
         )

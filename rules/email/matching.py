@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rules.email.concern import concerns_operator
 from rules.email.deadline import has_deadline
-from rules.email.pack import SENTENCE_FACTS, Pattern, Rule
+from rules.email.pack import SENTENCE_FACTS, Level, Pattern, Rule
 from rules.email.phrases import Span
 from rules.email.reading import Reading
 from rules.email.sender import is_listed
@@ -13,6 +13,7 @@ from rules.email.stance import asserted, is_imperative
 
 # A rule that has matched this often learns nothing from more.
 _ENOUGH = 4
+_COSTLY = frozenset({"amount", "imperative", "deadline", "date"})
 
 
 class Matched(NamedTuple):
@@ -33,50 +34,36 @@ class Matcher:
 
     def match(self, reading: Reading, facts: frozenset[str], address: str) -> list[Matched]:
         """The rules that hold, in the pack's order."""
-        present = facts | SENTENCE_FACTS | reading.spans.keys()
+        in_message = facts.union(reading.spans, ["amount"] * bool(reading.all_amounts))
+        possible = in_message | (SENTENCE_FACTS - {"amount"})
         found: dict[int, dict[Span, bool]] = {
             n: {reading.subject: True} for n in self._by_sender if is_listed(address, self._rules[n].senders)
         }
         for trigger, spans in reading.spans.items():
             for number, pattern in self._by_trigger.get(trigger, ()):
-                rule = self._rules[number]
-                if _possible(pattern, present, reading, facts) and (
-                    not rule.senders or is_listed(address, rule.senders)
+                if any(map(possible.isdisjoint, pattern.needed)) or not in_message.isdisjoint(
+                    pattern.nowhere
                 ):
-                    _collect(found.setdefault(number, {}), rule, pattern, spans, reading, facts)
+                    continue
+                rule = self._rules[number]
+                if not rule.senders or is_listed(address, rule.senders):
+                    _collect(found.setdefault(number, {}), rule, pattern, spans, reading, facts, in_message)
         matches = [
             Matched(
-                self._rules[number],
+                self._rules[n],
                 tuple(sorted(places, key=lambda at: (not places[at], at))),
                 not any(places.values()),
             )
-            for number, places in sorted(found.items())
+            for n, places in sorted(found.items())
             if places
         ]
-        places = {match.rule.id: min(match.sentences) for match in matches}
-        return [match for match in matches if not _yields(match.rule, places)]
+        first_places = {match.rule.id: min(match.sentences) for match in matches}
+        return [match for match in matches if not _yields(match.rule, first_places)]
 
 
 def _yields(rule: Rule, places: dict[str, Span]) -> bool:
     earlier = (places[other] <= places[rule.id] for other in rule.yields_to_earlier if other in places)
     return not places.keys().isdisjoint(rule.yields_to) or any(earlier)
-
-
-def _possible(pattern: Pattern, present: frozenset[str], reading: Reading, facts: frozenset[str]) -> bool:
-    for names in pattern.in_sentence:
-        if present.isdisjoint(names):
-            return False
-    for names in pattern.anywhere:
-        if present.isdisjoint(names) or not _in_message(names, reading, facts):
-            return False
-    return not _in_message(pattern.nowhere, reading, facts)
-
-
-def _in_message(names: tuple[str, ...], reading: Reading, facts: frozenset[str]) -> bool:
-    for name in names:
-        if name in facts or any(not reading.hidden(span) for span in reading.spans.get(name, ())):
-            return True
-    return ("amount" in names and bool(reading.all_amounts)) or ("date" in names and bool(reading.all_dates))
 
 
 def _collect(
@@ -86,33 +73,55 @@ def _collect(
     spans: list[Span],
     reading: Reading,
     facts: frozenset[str],
+    in_message: frozenset[str],
 ) -> None:
     """Add each sentence in which the pattern holds, with whether it surely concerns the operator."""
-    sentence, fits = (0, 0), False
+    sentence: Span = (0, 0)
+    sure = None
     for span in spans:
-        if not sentence[0] <= span[0] < sentence[1]:
-            sentence = reading.sentence(span[0])
-            fits = all(_holds(names, reading, sentence) for names in pattern.in_sentence)
-            fits = fits and not _holds(pattern.not_in_sentence, reading, sentence)
-        if not fits or places.get(sentence) or span[1] > sentence[1] or reading.hidden(span):
-            continue
-        if rule.literal:
-            places[sentence] = True
-        elif (sure := concerns_operator(rule, reading, sentence, facts)) is not None and asserted(
-            reading, span, sentence
-        ):
-            places[sentence] = sure
         if len(places) >= _ENOUGH and any(places.values()):
             return
+        if not sentence[0] <= span[0] < sentence[1]:
+            sentence = reading.sentence(span[0])
+            sure = None if places.get(sentence) else _fits(rule, pattern, reading, sentence, facts)
+            # Only "anywhere:date" is still open here, since it costs a reading of the whole text.
+            if (
+                sure is not None
+                and any(map(in_message.isdisjoint, pattern.anywhere))
+                and not reading.opening_dates
+            ):
+                return
+        if (
+            sure is not None
+            and span[1] <= sentence[1]
+            and (rule.literal or asserted(reading, span, sentence))
+        ):
+            places[sentence], sure = sure, None
+
+
+def _fits(
+    rule: Rule, pattern: Pattern, reading: Reading, sentence: Span, facts: frozenset[str]
+) -> bool | None:
+    """None if the sentence lacks part of the pattern. Dates cost the most to find, so they come last."""
+    names = reading.names(sentence)
+    if not names.isdisjoint(pattern.not_in_sentence):
+        return None
+    unmet = [group for group in pattern.in_sentence if names.isdisjoint(group)]
+    if any(map(_COSTLY.isdisjoint, unmet)) or (
+        "marketing" in facts and "you" not in names and rule.level is not Level.NOTE and not rule.literal
+    ):
+        return None
+    if not all(_holds(group, reading, sentence) for group in unmet) or _holds(
+        pattern.not_in_sentence, reading, sentence
+    ):
+        return None
+    return rule.literal or concerns_operator(rule, reading, sentence, facts)
 
 
 def _holds(names: tuple[str, ...], reading: Reading, sentence: Span) -> bool:
     return (
-        reading.has(names, *sentence)
-        or ("subject" in names and sentence[0] < reading.subject[1])
-        or ("question" in names and reading.asks(sentence))
-        or ("amount" in names and any(amount.value > 0 for amount in reading.amounts(sentence)))
+        ("amount" in names and any(amount.value > 0 for amount in reading.amounts(sentence)))
         or ("imperative" in names and is_imperative(reading, sentence))
-        or ("date" in names and bool(reading.dates(sentence)))
         or ("deadline" in names and has_deadline(reading, sentence))
+        or ("date" in names and bool(reading.dates(sentence)))
     )

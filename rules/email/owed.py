@@ -29,8 +29,8 @@ def sum_at_stake(reading: Reading, matched: Collection[Span], *, paid: bool) -> 
     for amount in amounts:
         sentence = reading.sentence(amount.start)
         weight = _weight(reading, amount, label, opposite)
-        weight += 2 * (sentence in matched) - 4 * reading.has(("promotion", "aside"), *sentence)
-        weight -= 2 * reading.has(("condition",), sentence[0], amount.start)
+        weight += 2 * (sentence in matched) - 4 * reading.says(sentence, "promotion", "aside")
+        weight -= 2 * reading.has("condition", sentence[0], amount.start)
         if amount.value > 0 and weight >= 0:
             ranked.append((weight, amount.value, -amount.start, amount))
     if not ranked:

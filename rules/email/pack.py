@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
+from functools import cached_property
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, ValidationError, model_validator
@@ -50,7 +51,7 @@ def _phrase(text: str) -> str:
 Phrase = Annotated[str, AfterValidator(_phrase)]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Pattern:
     """One entry of a rule's `when`. Within each tuple of names, any one will do."""
 
@@ -78,6 +79,10 @@ class Pattern:
             sum(terms["not"], ()),
             sum(terms["nowhere"], ()),
         )
+
+    @cached_property
+    def needed(self) -> tuple[tuple[str, ...], ...]:
+        return self.in_sentence + self.anywhere
 
     @property
     def names(self) -> tuple[str, ...]:

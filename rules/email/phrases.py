@@ -2,14 +2,19 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 from math import prod
+from operator import itemgetter
 
 import ahocorasick
 
 Span = tuple[int, int]
+Hit = tuple[int, int, tuple[str, ...]]  # a phrase's start and end, and the lists that hold it
 
+_END = itemgetter(1)
+_HIDING = "other_sense"
 _MOST_FORMS = 2000
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "œ": "oe"})
@@ -70,17 +75,20 @@ class PhraseFinder:
         self._automaton = ahocorasick.Automaton()
         for form, names in names_of.items():
             # The text is padded with a space, which moves each end by one.
-            self._automaton.add_word(form, (len(form.lstrip()), int(form[-1] == " "), names))
+            self._automaton.add_word(form, (len(form.lstrip()), int(form[-1] == " "), tuple(names)))
         self._automaton.make_automaton()
 
-    def find(self, folded: str) -> dict[str, list[Span]]:
-        """Where each list's phrases stand, in order of their ends."""
-        spans: dict[str, list[Span]] = {}
-        for end, (length, trailing, names) in self._automaton.iter(f" {folded} "):
-            span = (end - length, end - trailing)
-            for name in names:
-                if name in spans:
-                    spans[name].append(span)
-                else:
-                    spans[name] = [span]
-        return spans
+    def find(self, folded: str) -> list[Hit]:
+        """Each phrase found, in order of their ends, less those inside a longer phrase of other_sense."""
+        found = self._automaton.iter(f" {folded} ")
+        hits = [(end - length, end - trailing, names) for end, (length, trailing, names) in found]
+        hits.sort(key=_END)
+        hidden: set[Hit] = set()
+        for start, end, names in hits:
+            if _HIDING in names:
+                nearby = hits[bisect_right(hits, start, key=_END) : bisect_right(hits, end, key=_END)]
+                hidden.update(hit for hit in nearby if hit[0] >= start and hit[:2] != (start, end))
+        return [hit for hit in hits if hit not in hidden] if hidden else hits
+
+    def names(self, folded: str) -> set[str]:
+        return {name for _, _, names in self.find(folded) for name in names}

@@ -1,32 +1,20 @@
 """One message's text, with its phrases found once and its sentences read only where something hit."""
 
-import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from rules.amounts import FoundAmount, find_amounts
 from rules.dates import FoundDate
-from rules.email.phrases import Span
+from rules.email.phrases import Hit, Span
+from rules.email.sentences import Sentences
 from rules.plain_text import one_line
 
-_END = itemgetter(1)
+_END, _START_OF = itemgetter(1), attrgetter("start")
 _LONGEST_PHRASE = 80
-_LONGEST_SENTENCE = 600
-_WRAPPED_LINE = 55
-_OPENING = 1500
-_BREAK = re.compile(r"[.!?\n](?:(?<=\n)|[\"')”»]?(?=\s))\s*")
-_ABBREVIATION = re.compile(
-    r"(?i)(?:\b(?:[a-z]|mrs?|ms|dr|prof|st|no|nr|n[uú]m|ref|inv|approx|inc|ltd|incl|inkl|zzgl|bzw|ca|ggf|mme|sra?|dra"
-    r"|jan|feb|mar|apr|jun|jul|aug|sept?|o[ck]t|nov|de[cz]|mon|tues?|wed|thu|thurs?|fri|mo|di|mi|fr))$"
-)
-_ORDINAL = re.compile(
-    r"(?<![\d.,:/])\d\d?\. (?:Jan|Feb|Mär|Apr|Mai|Ju[nl]|Aug|Sep|Okt|Nov|Dez|Mahn|Rate|Quart)"
-)
+_OPENING, _CUE_REACH = 1500, 26  # characters
 _CLAUSE_MARKS = (", ", "; ", ": ", " - ", "–", "—", "(", ")", "\n\n")
-# A phrase of these lists hides any shorter phrase inside it: "visa" in "visa card".
-_HIDING = "other_sense"
 
 
 class Reading:
@@ -34,29 +22,37 @@ class Reading:
         self,
         text: str,
         folded: str,
-        spans: dict[str, list[Span]],
+        hits: list[Hit],
         read_dates: Callable[[str], list[FoundDate]],
         dollar: Callable[[], str | None],
     ) -> None:
         """The first line of `text` is the subject."""
         self.text = text
         self.folded = folded
+        self._hits = hits
+        spans: dict[str, list[Span]] = {}
         self.spans = spans
+        for start, end, names in hits:
+            for name in names:
+                if name in spans:
+                    spans[name].append((start, end))
+                else:
+                    spans[name] = [(start, end)]
+        # "By" is everywhere, and is a cue only before a day.
+        if cues := [(a, b) for a, b in self.spans.pop("by", ()) if self.may_name_a_day(a, b + _CUE_REACH)]:
+            self.spans["by"] = cues
+        self._sentences = Sentences(text)
+        self._names: dict[Span, set[str]] = {}
         self.subject: Span = (0, text.find("\n"))
         self.read_dates = read_dates
         self._dollar = dollar
         self._dates: dict[Span, list[FoundDate]] = {}
-        self._amounts: dict[Span, list[FoundAmount]] = {}
 
     def sentence(self, at: int) -> Span:
-        number = bisect_right(self._starts, at)
-        return self._starts[number - 1], self._starts[min(number, len(self._starts) - 1)]
+        return self._sentences.at(at)
 
     def quote(self, sentence: Span) -> str:
         return one_line(self.text[sentence[0] : sentence[1]], 240)
-
-    def asks(self, sentence: Span) -> bool:
-        return "?" in self.text[sentence[0] : sentence[1]]
 
     @cached_property
     def opening_end(self) -> int:
@@ -66,22 +62,33 @@ class Reading:
         return min(footer, _OPENING) if footer > self.subject[1] + 2 else _OPENING
 
     def within(self, name: str, start: int, end: int) -> list[Span]:
-        """The list's phrases that lie wholly in a stretch of the text, and mean what they say there."""
+        """The list's phrases that lie wholly in a stretch of the text."""
         spans = self.spans.get(name)
-        if not spans:
+        if not spans or spans[0][1] > end or spans[-1][1] <= start:
             return []
         inside = spans[bisect_right(spans, start, key=_END) : bisect_right(spans, end, key=_END)]
-        return [span for span in inside if span[0] >= start and not self.hidden(span)] if inside else inside
+        return [span for span in inside if span[0] >= start]
 
-    def has(self, names: Iterable[str], start: int, end: int) -> bool:
-        return any(name in self.spans and self.within(name, start, end) for name in names)
+    def names(self, sentence: Span) -> set[str]:
+        """The lists with a phrase in the sentence, and whether it is a question or the subject."""
+        if sentence not in self._names:
+            start, end = sentence
+            hits = self._hits[
+                bisect_right(self._hits, start, key=_END) : bisect_right(self._hits, end, key=_END)
+            ]
+            names = {name for begin, _, lists in hits if begin >= start for name in lists}
+            if self.text.find("?", start, end) >= 0:
+                names.add("question")
+            if start < self.subject[1]:
+                names.add("subject")
+            self._names[sentence] = names
+        return self._names[sentence]
 
-    def hidden(self, span: Span, behind: str = _HIDING) -> bool:
-        longer = self.spans.get(behind)
-        if not longer:
-            return False
-        first = bisect_left(longer, span[1], key=_END)
-        return any(other[0] <= span[0] and other != span for other in longer[first : first + 3])
+    def says(self, sentence: Span, *names: str) -> bool:
+        return not self.names(sentence).isdisjoint(names)
+
+    def has(self, name: str, start: int, end: int) -> bool:
+        return bool(self.within(name, start, end))
 
     def clause(self, span: Span, sentence: Span) -> Span:
         start, end = sentence
@@ -97,12 +104,16 @@ class Reading:
 
     def before(self, name: str, at: int, words: int) -> Span | None:
         """The list's nearest phrase that ends at most so many words before a place, with no full stop between."""
+        if name not in self.spans:
+            return None
         for span in reversed(self.within(name, max(0, at - _LONGEST_PHRASE - 12 * words), at)):
             if self.words_between(span[1], at) <= words and self._unbroken(span[1], at):
                 return span
         return None
 
     def after(self, name: str, at: int, words: int) -> Span | None:
+        if name not in self.spans:
+            return None
         for span in self.within(name, at, min(self.sentence(at - 1)[1], at + _LONGEST_PHRASE + 12 * words)):
             if self.words_between(at, span[0]) <= words:
                 return span
@@ -111,16 +122,30 @@ class Reading:
     def dates(self, sentence: Span) -> list[FoundDate]:
         if sentence not in self._dates:
             start, end = sentence
-            found = self.read_dates(self.text[start:end])
+            found = self.read_dates(self.text[start:end]) if self.may_name_a_day(start, end) else []
             if any(day.date is None or day.assumption for day in found):
                 # Another sentence may show which way round this writer puts day and month.
                 everywhere = self.all_dates
-                first = bisect_left(everywhere, start, key=lambda day: day.start)
-                found = everywhere[first : bisect_left(everywhere, end, key=lambda day: day.start)]
+                first = bisect_left(everywhere, start, key=_START_OF)
+                found = everywhere[first : bisect_left(everywhere, end, key=_START_OF)]
             else:
                 found = [day._replace(start=day.start + start, end=day.end + start) for day in found]
             self._dates[sentence] = found
         return self._dates[sentence]
+
+    def may_name_a_day(self, start: int, end: int) -> bool:
+        """A test far cheaper than reading dates, which most sentences fail."""
+        return self.folded.find("0", start, end) >= 0 or self.has("day_word", start, end)
+
+    @cached_property
+    def opening_dates(self) -> list[FoundDate]:
+        days: list[FoundDate] = []
+        at = 0
+        while at < min(_OPENING, len(self.text)):
+            sentence = self.sentence(at)
+            days += self.dates(sentence)
+            at = sentence[1]
+        return days
 
     @cached_property
     def all_dates(self) -> list[FoundDate]:
@@ -132,49 +157,9 @@ class Reading:
 
     def amounts(self, sentence: Span) -> list[FoundAmount]:
         everywhere = self.all_amounts
-        first, last = (bisect_left(everywhere, at, key=lambda amount: amount.start) for at in sentence)
-        return everywhere[first:last]
+        first = bisect_left(everywhere, sentence[0], key=_START_OF)
+        return everywhere[first : bisect_left(everywhere, sentence[1], key=_START_OF)]
 
     def _unbroken(self, start: int, end: int) -> bool:
         """A label may stand on the line above its value."""
         return self.sentence(start - 1)[1] > end or not self.text[start:end].strip(" :\n|*")
-
-    @cached_property
-    def _starts(self) -> list[int]:
-        starts = [0]
-        for mark in _BREAK.finditer(self.text):
-            if not self._ends_sentence(mark):
-                continue
-            starts += range(starts[-1] + _LONGEST_SENTENCE, mark.start(), _LONGEST_SENTENCE)
-            starts.append(mark.end())
-        return [
-            *starts,
-            *range(starts[-1] + _LONGEST_SENTENCE, len(self.text), _LONGEST_SENTENCE),
-            len(self.text) + 1,
-        ]
-
-    def _ends_sentence(self, mark: re.Match[str]) -> bool:
-        text, (at, following) = self.text, mark.span()
-        gap = mark[0]
-        if at == self.subject[1] or following == self.subject[1] + 2:
-            return True
-        if gap[0] == "\n":
-            if text[at - 1] == ":":
-                return False
-            if len(gap) > 1:
-                return True
-            wrapped = (
-                text.rfind("\n", max(0, at - _WRAPPED_LINE), at) < 0
-                and ":" not in text[following : following + 25]
-            )
-            return not (
-                text[following : following + 1].islower()
-                or (wrapped and text[following : following + 1] not in "-*•")
-            )
-        if gap[0] != "." or "\n\n" in gap:
-            return True
-        if text[following : following + 1].islower() and text[at - 1] in "0123456789.":
-            return False
-        if text[at - 1].isdigit():
-            return not (_ORDINAL.match(text, at - 1) or _ORDINAL.match(text, at - 2))
-        return not _ABBREVIATION.search(text, max(0, at - 6), at)

@@ -12,7 +12,7 @@ _NONE_OF_IT = re.compile(r"(?: \w{1,12}){0,2}: ?[$£€]?0(?:[.,]00)?(?![\d.,/:-
 
 
 def asserted(reading: Reading, span: Span, sentence: Span) -> bool:
-    if reading.has(("aside",), *sentence) or _in_quotation_marks(reading.text, span, sentence):
+    if reading.says(sentence, "aside") or _in_quotation_marks(reading.text, span, sentence):
         return False
     if "boilerplate" in reading.spans and _in_footer(reading, span):
         return False
@@ -22,9 +22,9 @@ def asserted(reading: Reading, span: Span, sentence: Span) -> bool:
         # Small print is timeless. A condition that names a day is about this reader's own case.
         if all(day.relative for day in reading.dates(sentence)) and not _is_threat(reading, sentence):
             return False
-        if reading.has(("ultimatum",), sentence[0], sentence[1]):
+        if reading.says(sentence, "ultimatum"):
             return True
-        if conditions[-1][0] >= start and not reading.has(("request",), conditions[-1][1], span[1]):
+        if conditions[-1][0] >= start and not reading.has("request", conditions[-1][1], span[1]):
             return False
     elif reading.after("only_if", span[1], 8) and not reading.dates(sentence):
         return False
@@ -35,14 +35,14 @@ def is_imperative(reading: Reading, sentence: Span) -> bool:
     """Whether the sentence, or a clause after a comma, opens with a verb of action."""
     for start, _ in reading.within("action", *sentence):
         if start - sentence[0] < 3 or reading.text[start - 2 : start] in (", ", ": "):
-            return start > reading.subject[1] and not reading.has(("condition",), sentence[0], start)
+            return start > reading.subject[1] and not reading.has("condition", sentence[0], start)
     return False
 
 
 def _is_threat(reading: Reading, sentence: Span) -> bool:
     """ "Unless you pay within 7 days" is one, and "if a bike were not back within a day" is not."""
-    timed = bool(reading.dates(sentence)) and reading.has(("ultimatum",), *sentence)
-    return timed and not reading.has(("would",), *sentence)
+    timed = bool(reading.dates(sentence)) and reading.says(sentence, "ultimatum")
+    return timed and not reading.says(sentence, "would")
 
 
 def _in_footer(reading: Reading, span: Span) -> bool:
@@ -50,7 +50,7 @@ def _in_footer(reading: Reading, span: Span) -> bool:
     start = reading.text.rfind("\n\n", max(0, span[0] - _LONGEST_FOOTER), span[0])
     end = reading.text.find("\n\n", span[1], span[1] + _LONGEST_FOOTER)
     later = start > reading.subject[1] + _GREETING_LENGTH
-    return later and reading.has(("boilerplate",), start, end if end > 0 else span[1] + _LONGEST_FOOTER)
+    return later and reading.has("boilerplate", start, end if end > 0 else span[1] + _LONGEST_FOOTER)
 
 
 def _in_quotation_marks(text: str, span: Span, sentence: Span) -> bool:
@@ -66,4 +66,4 @@ def _denied(reading: Reading, span: Span, start: int, end: int) -> bool:
     after = reading.within("denial", span[1], end)
     if after and reading.words_between(span[1], after[0][0]) <= _NEGATION_REACH:
         return True
-    return reading.has(("history",), start, end) or bool(_NONE_OF_IT.match(reading.text, span[1]))
+    return reading.has("history", start, end) or bool(_NONE_OF_IT.match(reading.text, span[1]))

@@ -1,0 +1,60 @@
+"""Splits mail into sentences, only as far into the text as is asked for."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from rules.email.phrases import Span
+
+_LONGEST_SENTENCE = 600
+_WRAPPED_LINE = 55
+_BREAK = re.compile(r"[.!?\n](?:(?<=\n)|[\"')”»]?(?=\s))\s*")
+_SHORT_FORMS = """a b c d e g i m n p s t u v z mr mrs ms dr dre prof st no nr num núm ref inv approx inc ltd incl inkl zzgl bzw
+    ca ggf mme sr sra dra rs jan feb mar apr jun jul aug sep sept oct okt nov dec dez mon tue tues wed thu thur thurs fri
+    mo di mi fr"""
+_ABBREVIATIONS = frozenset(_SHORT_FORMS.split())
+_ORDINAL = re.compile(
+    r"(?<![\d.,:/])\d\d?\. (?:Jan|Feb|Mär|Apr|Mai|Ju[nl]|Aug|Sep|Okt|Nov|Dez|Mahn|Rate|Quart)"
+)
+
+
+class Sentences:
+    def __init__(self, text: str) -> None:
+        self._starts = [0]
+        self._later = _starts(text)
+
+    def at(self, offset: int) -> Span:
+        starts = self._starts
+        while starts[-1] <= offset and (start := next(self._later, None)):
+            starts.append(start)
+        number = min(bisect_right(starts, offset), len(starts) - 1)
+        return starts[number - 1], starts[number]
+
+
+def _starts(text: str) -> Iterator[int]:
+    last, subject_end = 0, text.find("\n")
+    for mark in _BREAK.finditer(text):
+        if mark.start() <= subject_end < mark.end() or _ends_sentence(text, mark):
+            yield from range(last + _LONGEST_SENTENCE, mark.start(), _LONGEST_SENTENCE)
+            yield (last := mark.end())
+    yield from range(last + _LONGEST_SENTENCE, len(text), _LONGEST_SENTENCE)
+    yield len(text) + 1
+
+
+def _ends_sentence(text: str, mark: re.Match[str]) -> bool:
+    (at, following), gap = mark.span(), mark[0]
+    opener = text[following : following + 1]
+    if gap[0] == "\n":
+        if text[at - 1] == ":":
+            return False
+        wrapped = text.rfind("\n", max(0, at - _WRAPPED_LINE), at) < 0 and opener not in "-*•"
+        return len(gap) > 1 or not (
+            opener.islower() or (wrapped and ":" not in text[following : following + 25])
+        )
+    if gap[0] != "." or "\n\n" in gap:
+        return True
+    if opener.islower() and text[at - 1] in "0123456789.":
+        return False
+    if text[at - 1].isdigit():
+        return not (_ORDINAL.match(text, at - 1) or _ORDINAL.match(text, at - 2))
+    return text[max(0, at - 7) : at].rpartition(" ")[2].rpartition(".")[2].lower() not in _ABBREVIATIONS
