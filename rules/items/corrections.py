@@ -1,0 +1,70 @@
+"""Which of the operator's corrections are in force."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import date, timedelta
+from urllib.parse import quote
+
+from rules.items.evidence import Evidence
+from rules.records.correction import Action, Correction
+from rules.records.publication import Link
+
+_LINKED = {Action.DONE: "Done", Action.SNOOZE: "Snooze a week", Action.NOT_IMPORTANT: "Not important"}
+_SUBJECT = re.compile(rf"\s*cos\s+({'|'.join(Action)})\s+(\w+)\s+(\w+)(?:\s+(\d{{4}}-\d\d-\d\d))?\s*")
+_SNOOZE = timedelta(days=7)
+
+
+def in_force(corrections: Iterable[Correction]) -> list[Correction]:
+    """One item's corrections, in order, less those that were undone."""
+    standing: list[Correction] = []
+    for correction in corrections:
+        if correction.action is not Action.UNDO:
+            standing.append(correction)
+        elif standing:
+            standing.pop()
+    return standing
+
+
+def came_after(evidence: Evidence, correction: Correction) -> bool:
+    """Whether the operator could not have seen this evidence when they made the correction."""
+    if evidence.historical:
+        return False
+    if correction.sequence is None:
+        return evidence.recorded_at > correction.at
+    return evidence.sequence > correction.sequence
+
+
+def mail_links(item_id: str, handle: str, own_address: str) -> tuple[Link, ...]:
+    return tuple(
+        Link(
+            label=label,
+            url=f"mailto:{quote(own_address, '@')}?subject={quote(f'cos {action} {item_id} {handle}')}",
+        )
+        for action, label in _LINKED.items()
+    )
+
+
+def mailed_corrections(new: Iterable[Evidence], known: Iterable[Evidence]) -> Iterator[Correction]:
+    """Anyone can mail the operator, so a correction counts only in Sent, and with the item's handle."""
+    handles = {evidence.item_id: evidence.handle for evidence in known}
+    for evidence in sorted(new, key=lambda each: each.dated):
+        finding = evidence.finding
+        match = _SUBJECT.fullmatch(finding.source_citation.subject.lower())
+        if not (match and finding.from_operator and handles.get(match[2]) == match[3]):
+            continue
+        action, day = Action(match[1]), None
+        with suppress(ValueError):
+            day = date.fromisoformat(match[4] or "")
+        if action is Action.SNOOZE:
+            day = day or evidence.dated.date() + _SNOOZE
+        if day or action is not Action.DUE:
+            yield Correction(
+                item_id=match[2],
+                action=action,
+                at=evidence.dated,
+                day=day,
+                sequence=evidence.sequence - 1,
+                via="mail",
+                origin=finding.source_id,
+            )

@@ -1,0 +1,159 @@
+"""Where a matter stands on a given day: its horizon, and the rules by which it ages."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from rules.horizons import DEADLINE_KINDS, standing
+from rules.items.item import State
+from rules.items.matter import Matter
+from rules.records.base import Visibility
+from rules.records.finding import Kind
+from rules.records.settings import Settings
+
+# Mail found late, as after an outage, still gets this long in the brief before it may age out.
+_LEAST_STAY = timedelta(days=2)
+
+
+class Place(NamedTuple):
+    state: State
+    visibility: Visibility
+    because: str
+    reason: str = ""  # a reason code, where the fold adds one
+
+
+@dataclass(frozen=True)
+class Placing:
+    """`kind`, `deadline` and `urgent` are the matter's own, after the operator's corrections."""
+
+    matter: Matter
+    kind: Kind
+    deadline: date | None
+    urgent: bool
+    settings: Settings
+    at: datetime
+
+    def place(self) -> Place:
+        if self._was_dead_when_found():
+            return _aged("it was long past when the history scan found it")
+        if self.kind is Kind.SENT:
+            return self._waiting()
+        if self.kind not in DEADLINE_KINDS:
+            return self._passing()
+        return self._dated(self.deadline) if self.deadline else self._undated()
+
+    @property
+    def long_overdue(self) -> bool:
+        since = self.deadline or (self._day(self.matter.raised_by[0].dated) if self.urgent else None)
+        days = self.settings.horizons.long_overdue
+        if since is None or self.kind not in (Kind.BILL, Kind.TASK, Kind.QUESTION):
+            return False
+        return (self._today - since).days >= days and self._has_lingered(self.settings.horizons.linger)
+
+    def _dated(self, deadline: date) -> Place:
+        horizons, left = self.settings.horizons, (deadline - self._today).days
+        if self._is_doubtful and -left >= horizons.linger and self._has_lingered(horizons.linger):
+            return _aged("its sender is doubtful, and its date has passed")
+        level = standing(self.kind, deadline, self._today, horizons, urgent=self.urgent, capped=self._capped)
+        when = f"its date is {left} days away" if left >= 0 else f"its date passed {-left} days ago"
+        if level is not Visibility.ACT and self._is_chased():
+            return self._open(Visibility.ACT, "the sender has followed it up", "repeated_follow_up")
+        if level is None:
+            return Place(State.UPCOMING, Visibility.REVIEW, f"{when}, beyond the horizon")
+        return self._open(level, "it is urgent whatever its date" if self.urgent else when)
+
+    def _undated(self) -> Place:
+        horizons = self.settings.horizons
+        if not self._capped:
+            if self.urgent:
+                return self._open(Visibility.ACT, "it is demanded, with no date")
+            if self._is_chased():
+                return self._open(Visibility.ACT, "the sender has followed it up", "repeated_follow_up")
+            if self.kind is Kind.BILL and not any(finding.automatic for finding in self.matter.findings):
+                waited = (self._today - self._day(self.matter.raised_by[0].dated)).days
+                level = Visibility.ACT if waited >= horizons.undated_bill else Visibility.REVIEW
+                return self._open(
+                    level, f"it is a bill with no readable date, {waited} days old", "date_not_read"
+                )
+        if self.kind is not Kind.LEGAL and self._has_lingered(horizons.linger):
+            return _aged(f"it has no date, and {horizons.linger} days have passed")
+        return self._open(Visibility.REVIEW, "it wants a look, and has no date")
+
+    def _passing(self) -> Place:
+        """Events and appointments: nothing is owed, so they leave by themselves."""
+        horizons = self.settings.horizons
+        day = self.matter.newest(lambda finding: finding.happens_on) or self.deadline
+        fresh = not self._has_lingered(horizons.linger)
+        if fresh and self.urgent:
+            return self._open(Visibility.ACT, "it happened in the last few days")
+        if day and day >= self._today:
+            if (day - self._today).days > horizons.review and (self.kind is Kind.APPOINTMENT or not fresh):
+                return Place(State.UPCOMING, Visibility.REVIEW, "its day is beyond the horizon")
+            return self._open(Visibility.REVIEW, "its day is coming")
+        if day and self.kind is Kind.APPOINTMENT and self._has_lingered(0):
+            return _aged("its day has passed")
+        if fresh:
+            return self._open(Visibility.REVIEW, "it arrived in the last few days")
+        return _aged(f"{horizons.linger} days have passed")
+
+    def _waiting(self) -> Place:
+        horizons = self.settings.horizons
+        waited = (self._today - self._day(self.matter.last.dated)).days
+        if waited < horizons.waiting:
+            return Place(State.DORMANT, Visibility.NOTE, f"you asked only {waited} days ago")
+        if self._has_lingered(horizons.waiting + horizons.linger):
+            return _aged(f"it was shown for {horizons.linger} days")
+        return self._open(Visibility.REVIEW, f"no reply has come in {waited} days", "waiting_on_reply")
+
+    def _is_chased(self) -> bool:
+        """Asked again after the set interval. Replies that ask nothing count only when there are two."""
+        if self.kind not in (Kind.QUESTION, Kind.TASK) or self._capped:
+            return False
+        first = self.matter.raised_by[0]
+        earliest = first.dated + timedelta(days=self.settings.horizons.follow_up)
+        again = [
+            each for each in self.matter.raised_by if each.sender == first.sender and each.dated >= earliest
+        ]
+        nudges = [each for each in self.matter.related if each.dated >= earliest]
+        from_person = self.kind is Kind.QUESTION or any(each.finding.replies_to for each in again + nudges)
+        return from_person and (bool(again) or len(nudges) >= 2)
+
+    def _was_dead_when_found(self) -> bool:
+        raised_by = self.matter.raised_by
+        if not all(evidence.historical for evidence in raised_by):
+            return False
+        found = self._day(min(evidence.recorded_at for evidence in raised_by))
+        mailed = self._day(self.matter.last.dated)
+        day = self.deadline or self.matter.newest(lambda finding: finding.happens_on) or mailed
+        return (found - max(day, mailed)).days > self.settings.horizons.long_overdue
+
+    def _has_lingered(self, days: int) -> bool:
+        last = self.matter.last
+        seen = last.historical or self.at - last.recorded_at >= _LEAST_STAY
+        return seen and (self._today - self._day(last.dated)).days >= days
+
+    def _open(self, level: Visibility, because: str, reason: str = "") -> Place:
+        if self._capped:
+            return Place(
+                State.OPEN, Visibility.REVIEW, f"{because}; a doubtful sender stays at review", reason
+            )
+        return Place(State.OPEN, level, because, reason)
+
+    @property
+    def _capped(self) -> bool:
+        return self.matter.last.finding.capped
+
+    @property
+    def _is_doubtful(self) -> bool:
+        return self._capped and self.kind is not Kind.LEGAL
+
+    @property
+    def _today(self) -> date:
+        return self._day(self.at)
+
+    def _day(self, moment: datetime) -> date:
+        return moment.astimezone(self.settings.zone).date()
+
+
+def _aged(because: str) -> Place:
+    return Place(State.AGED, Visibility.NOTE, because)
