@@ -10,6 +10,7 @@ from typing import Any
 from resources.config import read_typed_text
 from resources.language_packs import date_reader, language_packs
 from rules.email.judge import EmailJudge
+from rules.email.opener import Vocabulary
 from rules.email.pack import Pack, extended
 from rules.plain_text import one_line
 from rules.records.base import Notice, sha256
@@ -18,18 +19,18 @@ from rules.records.settings import Settings
 
 def email_judge(settings: Settings, pack: Path | None = None) -> tuple[EmailJudge, tuple[Notice, ...]]:
     """The judge, with a warning for each part of the operator's own `pack` that had to be left out."""
-    rules, languages, uncovered = _packaged()
+    rules, vocabulary = _packaged()
     additions, faults = _additions(pack)
-    lists = {name for language in languages.values() for name in language["phrases"]}
+    lists = {name for lists in vocabulary.phrases.values() for name in lists}
     rules, rule_faults = extended(rules, additions, lists)
-    digest = sha256(json.dumps([rules.model_dump(mode="json"), languages, uncovered]))
+    digest = sha256(json.dumps([rules.model_dump(mode="json"), vars(vocabulary)]))
     warnings = tuple(
         Notice(
             code="rule_pack_invalid", text=f"Part of {pack} is ignored ({one_line(fault)}). Correct it there."
         )
         for fault in rule_faults
     )
-    return EmailJudge(rules, languages, uncovered, date_reader(), settings, digest), faults + warnings
+    return EmailJudge(rules, vocabulary, date_reader(), settings, digest), faults + warnings
 
 
 def starter_pack() -> str:
@@ -38,18 +39,18 @@ def starter_pack() -> str:
 
 
 @cache
-def _packaged() -> tuple[Pack, dict[str, dict[str, Any]], dict[str, str]]:
-    values = tomllib.loads(_text("email-v1.toml")) | {
-        name: tomllib.loads(_text(f"{name}.toml")) for name in ("senders", "scorer")
-    }
-    languages = {
-        code: {
-            **language,
-            "phrases": {name: _split(entries) for name, entries in language["phrases"].items()},
-        }
-        for code, language in language_packs("email").items()
-    }
-    return Pack.model_validate(values), languages, tomllib.loads(_text("other-languages.toml"))
+def _packaged() -> tuple[Pack, Vocabulary]:
+    parts = {name: tomllib.loads(_text(f"{name}.toml")) for name in ("senders", "scorer")}
+    languages = language_packs("email")
+    vocabulary = Vocabulary(
+        phrases={
+            code: {name: _split(entries) for name, entries in each["phrases"].items()}
+            for code, each in languages.items()
+        },
+        common_words={code: each["common_words"] for code, each in languages.items()},
+        uncovered=tomllib.loads(_text("other-languages.toml")),
+    )
+    return Pack.model_validate(tomllib.loads(_text("email-v1.toml")) | parts), vocabulary
 
 
 def _split(entries: str) -> list[str]:

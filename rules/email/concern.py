@@ -13,11 +13,13 @@ def concerns_operator(rule: Rule, reading: Reading, sentence: Span, facts: froze
     if rule.level is Level.NOTE:
         # "If you pay by direct debit, we will collect it on 5 May" must not silence a bill.
         return None if reading.says(sentence, "condition") else True
+    if rule.phrases or rule.senders:
+        return True  # the operator's own rule says what they want to see
     yours = reading.says(sentence, "you")
     if "bulk" in facts and not rule.addressed and reading.says(sentence, "question"):
         return None
     if "marketing" in facts:
-        return _in_marketing(rule, reading, sentence, facts) if yours else None
+        return _in_marketing(rule, reading, sentence, facts, yours=yours)
     if "broadcast" in facts:
         return _in_broadcast(rule, reading, sentence, facts, yours=yours)
     if "person" in facts and not (rule.addressed or yours) and reading.says(sentence, "someone_else"):
@@ -30,12 +32,23 @@ def concerns_operator(rule: Rule, reading: Reading, sentence: Span, facts: froze
     return spoken_to or has_deadline(reading, sentence) or reading.has("you", *reading.subject)
 
 
-def _in_marketing(rule: Rule, reading: Reading, sentence: Span, facts: frozenset[str]) -> bool | None:
-    if "individual" not in facts or reading.says(sentence, *_PITCH) or reading.says(sentence, "question"):
+def _in_marketing(
+    rule: Rule, reading: Reading, sentence: Span, facts: frozenset[str], *, yours: bool
+) -> bool | None:
+    if reading.says(sentence, *_PITCH, "question"):
         return None
-    if rule.in_marketing and "record" in facts:
-        return True
-    return None if rule.addressed else False
+    # A school's newsletter sells nothing, and may hold the one request that matters.
+    if (
+        "promotion" not in reading.spans
+        and reading.says(sentence, "request")
+        and has_deadline(reading, sentence)
+    ):
+        return False
+    if not yours:
+        return None
+    if rule.in_marketing:
+        return "record" in facts
+    return False if "individual" in facts and not rule.addressed else None
 
 
 def _in_broadcast(

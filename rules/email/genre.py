@@ -2,61 +2,87 @@
 
 import re
 
+from rules.email.envelope import MailContent
+from rules.email.opener import Opened
 from rules.email.reading import Reading
 from rules.email.sender import Sender
 from rules.email.stance import asserted
 
-_MARKETING_FROM = 3
+_MARKETING_FROM, _MANY = 3, 5
 _LABEL_GAP = 12
 _ALL_CLEAR = ("no_action", "nothing_due", "autopay", "retraction")
 _GREETING = re.compile(
-    r"(?:(?i:hi|hello|hey|dear|good \w+|kia ora|hallo|guten \w+|liebe[rs]?|sehr geehrter?|grüezi|moin|bonjour|salut|chère?"
-    r"|cher|hola|estimad[oa]|querid[oa]|buen[oa]s \w+),? [A-ZÀ-Ý]|[A-ZÀ-Ý][\w.]+(?: [A-ZÀ-Ý][\w.]+){0,2}[,:]\s)"
+    r"""(?i: hi | hello | hey | dear | good\ \w+ | kia\ ora
+           | hallo | guten\ \w+ | liebe[rs]? | sehr\ geehrter? | grüezi | moin
+           | bonjour | salut | cher | chère | hola | estimad[oa] | querid[oa] | buen[oa]s\ \w+
+        ) ,?\ [A-ZÀ-Ý]
+      | [A-ZÀ-Ý][\w.]+ (?:\ [A-ZÀ-Ý][\w.]+){0,2} [,:]\s""",
+    re.VERBOSE,
 )
 
 
-def is_marketing(reading: Reading, sender: Sender, *, record: bool, greeted: bool) -> bool:
+def message_facts(opened: Opened, content: MailContent, sender: Sender, *, numbered: bool) -> frozenset[str]:
+    """What a pattern may ask of the whole message. `numbered` mail names an account or a reference."""
+    reading = opened.reading
+    person = sender.person and not opened.words.forwarded
+    greeted = bool(_GREETING.match(opened.words.body.lstrip()[:80]))
+    record = numbered or _is_record(reading)
+    pitch = sender.markets or "promotion" in reading.spans or "editorial" in reading.spans
+    facts = {
+        "person": person,
+        "organisation": not person,
+        "official": sender.official,
+        "service": sender.serves,
+        "bulk": sender.bulk,
+        "record": record,
+        "individual": record or greeted or sender.serves,
+        "reassured": _reassures(reading),
+        "pitch": pitch,
+        "broadcast": sender.bulk
+        and not (record or sender.serves)
+        and (pitch or "list_footer" in reading.spans),
+        "marketing": pitch and _is_marketing(reading, sender, record=record, greeted=greeted),
+        "chatty": person and "chat" in reading.spans,
+        "attachment": bool(content.attachment_references),
+    }
+    return opened.topics.union(name for name, holds in facts.items() if holds)
+
+
+def _is_marketing(reading: Reading, sender: Sender, *, record: bool, greeted: bool) -> bool:
     """Whether it is a promotion or a newsletter. List headers can't decide alone: real bills carry them."""
     spans = [span for name in ("promotion", "editorial") for span in reading.spans.get(name, ())[:50]]
-    if not spans and not sender.markets:
-        return False
-    wordings = len(
-        {reading.folded[start:end] for start, end in {end: (start, end) for start, end in spans}.values()}
-    )
+    # Phrases that end together, such as "special offer" and "offer", are one.
+    wordings = len({reading.folded[start:end] for end, start in {b: a for a, b in spans}.items()})
     in_subject = any(end <= reading.subject[1] for _, end in spans)
+    # Real notices carry a shop's menu and offers too, but their subject is about the reader's own affair.
+    own_subject = reading.has("you", *reading.subject) or (record and sender.serves)
+    if not (in_subject or sender.markets) and (
+        (own_subject and (record or sender.serves)) or (not sender.bulk and wordings < _MANY)
+    ):
+        return False
     score = wordings + in_subject - 2 * record - 2 * sender.serves - 2 * sender.person
     if sender.bulk:
         score += 1 + 2 * sender.markets + (not greeted)
     return score >= _MARKETING_FROM
 
 
-def is_broadcast(reading: Reading, sender: Sender, *, record: bool) -> bool:
-    """List mail with some sign of being for everyone, and none of being about this reader's own account."""
-    signs = ("promotion", "editorial", "list_footer")
-    return (
-        sender.bulk
-        and not (record or sender.serves)
-        and (sender.markets or not reading.spans.keys().isdisjoint(signs))
-    )
-
-
-def is_record(reading: Reading) -> bool:
+def _is_record(reading: Reading) -> bool:
     """Whether it shows a masked number or a sum due, as only mail about the reader's own account does."""
     labels = reading.spans.get("still_owed", [])[:5]
     return "••" in reading.text or any(reading.amounts((end, end + _LABEL_GAP)) for _, end in labels)
 
 
-def greets_by_name(body: str) -> bool:
-    """Mail to a whole list seldom does."""
-    return bool(_GREETING.match(body.lstrip()[:80]))
-
-
-def reassures(reading: Reading) -> bool:
+def _reassures(reading: Reading) -> bool:
     """Whether it opens as routine news, or says with no "if" that the reader need do nothing."""
     if reading.has("routine", *reading.subject):
         return True
     for span in (span for name in _ALL_CLEAR for span in reading.spans.get(name, [])[:5]):
         sentence = reading.sentence(span[0])
-        if not reading.says(sentence, "condition", "set_up", "failed") and asserted(reading, span, sentence):
+        switched_off = reading.says(sentence, "autopay") and reading.says(
+            sentence, "negation", "removed", "set_up"
+        )
+        if not (switched_off or reading.says(sentence, "condition", "failed")) and asserted(
+            reading, span, sentence
+        ):
             return True
     return False

@@ -17,7 +17,9 @@ from rules.records.finding import Kind, Match
 _MACHINE_ZONE = re.compile(r"[A-Z0-9<]{28,44}")
 _DOCUMENT_NUMBER = re.compile(
     r"(?i)[\s:#.°º(-]{0,4}(?:(?:number|no|nr|n[°ºo]|n[uú]mero|is|ist|lautet|est|es)\b[\s:#.°º]{0,4}){0,2}"
-    r"(?:••\d|\[(?!link)\w|[a-z]{0,4}[ -]?\d[\d .-]{4}|(?=(?:[a-z]{0,5}\d){2})[a-z\d]{7})"
+    r"(?:••\d|\[(?!link)\w"
+    r"|[a-z]{0,4}[ -]?(?:\d{6}|\d{2,3}(?:[ .-]\d{2,4}){2}(?<![.-](?:19|20)\d\d))"
+    r"|(?=(?:[a-z]{0,5}\d){2})[a-z\d]{7})"
 )
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
 _UNSURE, _ASSUMED = "unsure", "date_order_assumed"
@@ -79,7 +81,7 @@ def from_digest(kept: IdentityDigest, rules: Mapping[str, Rule]) -> Assessment:
     matched = [rules[code] for code in kept.signals if code in rules]
     if not matched or matched[0].kind is Kind.NOTE:
         matched.insert(0, rules["general.identity"])
-    assumption = "Its date was read in the assumed day and month order." if _ASSUMED in kept.signals else None
+    assumption = "Its date was read in the assumed day and month order." if _ASSUMED in kept.signals else ""
     days = {day.role: _restored(day, assumption) for day in kept.dates}
     return Assessment(
         rules=tuple(matched),
@@ -97,6 +99,6 @@ def _kept(role: Literal["expiry", "deadline", "appointment", "other"], day: Foun
     return RoleDate(role=role, date=day.date, candidates=tuple(day.candidates))
 
 
-def _restored(day: RoleDate, assumption: str | None) -> FoundDate:
+def _restored(day: RoleDate, assumption: str) -> FoundDate:
     text = " or ".join(map(str, [day.date] if day.date else day.candidates))
-    return FoundDate(text, 0, 0, day.date, day.candidates)._replace(assumption=assumption or "")
+    return FoundDate(text, 0, 0, day.date, day.candidates, assumption)

@@ -108,7 +108,11 @@ def _fits(
         return None
     unmet = [group for group in pattern.in_sentence if names.isdisjoint(group)]
     if any(map(_COSTLY.isdisjoint, unmet)) or (
-        "marketing" in facts and "you" not in names and rule.level is not Level.NOTE and not rule.literal
+        "marketing" in facts
+        and names.isdisjoint(("you", "request"))
+        and bool(unmet)
+        and not rule.phrases
+        and rule.level is not Level.NOTE
     ):
         return None
     if not all(_holds(group, reading, sentence) for group in unmet) or _holds(

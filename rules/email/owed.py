@@ -9,8 +9,12 @@ from rules.email.reading import Reading
 
 _MOST = 60
 _NUMBER = re.compile(
-    r"(?i)[a-z]{0,6}[\s:#.°º(-]{0,4}(?:(?:number|no|nr|num|id|n[°ºo]|n\.º|n[uú]mero|ref|reference|is|ist|lautet|est|es"
-    r"|ending(?: in)?)\b[\s:#.°º]{0,4}){0,2}(?<![a-z0-9])(••\d{2,4}|(?=[a-z/-]{0,12}\d)[a-z0-9][a-z0-9/-]{2,29})(?![.,]\d|\w)"
+    r"""[\s:\#.°º(-]{0,4}
+        (?: (?:number|no|nr|num|id|n[°ºo]|n\.º|n[uú]mero|ref|reference|is|ist|lautet|est|es|ending(?:\ in)?)\b
+            [\s:\#.°º]{0,4} ){0,2}
+        (?<![a-z0-9]) ( ••\d{2,4} | (?=[a-z/-]{0,12}\d) [a-z0-9][a-z0-9/-]{2,29} )
+        (?! [.,]\d | \w | \ ?[€$%] )""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _INVOICE_NUMBER = re.compile(r"INV-?\d[\dA-Z-]{1,29}")
 _DATE_LIKE = re.compile(
@@ -28,9 +32,12 @@ def sum_at_stake(reading: Reading, matched: Collection[Span], *, paid: bool) -> 
     ranked = []
     for amount in amounts:
         sentence = reading.sentence(amount.start)
-        weight = _weight(reading, amount, label, opposite)
+        # "Your payment of" stands before sums owed and sums paid alike, so the rule's own sentence decides.
+        weight = _weight(reading, amount, label, "other_sum" if sentence in matched else opposite)
         weight += 2 * (sentence in matched) - 4 * reading.says(sentence, "promotion", "aside")
-        weight -= 2 * reading.has("condition", sentence[0], amount.start)
+        weight -= 2 * any(
+            reading.has(name, sentence[0], amount.start) for name in ("condition", "afterwards")
+        )
         if amount.value > 0 and weight >= 0:
             ranked.append((weight, amount.value, -amount.start, amount))
     if not ranked:

@@ -11,7 +11,8 @@ _FORWARD_LINE = re.compile(
     r"|(?:début du )?message (?:transféré|réexpédié)|(?:inicio del )?mensaje reenviado)"
 )
 _HISTORY_LINE = re.compile(
-    r"(?i)[-_ ]{2,}(?:original message|ursprüngliche nachricht|original-nachricht|message d.origine|mensaje original)"
+    r"(?i)[-_ ]{2,}(?:original[ -](?:message|nachricht)|ursprüngliche nachricht|message d.origine"
+    r"|mensaje original)"
 )
 _ATTRIBUTION = re.compile(r"(?i)(?:\bwrote|\bschrieb\b.{0,120}|\ba écrit|\bescribió) ?:$")
 _ATTRIBUTION_START = re.compile(r"(?:On|Am|Le|El) .{0,60}\d")
@@ -19,6 +20,7 @@ _HEADER = re.compile(
     r"(?i)\*?(?:(?P<sender>from|von|de)|(?P<subject>subject|betreff|objet|asunto)"
     r"|sent|date|to|cc|reply-to|gesendet|datum|an|envoyé|à|pour|enviado(?: el)?|fecha|para) ?:\*? ?"
 )
+_ORIGIN = re.compile(r"\n[> *]{0,6}(?:From|Von|De) ?:[^\n@]{0,120}?([\w.+-]{1,64}@[\w.-]{1,100}\w)")
 _MARKS = ("\n>", "\n--", "\n__", ":\n", "\nFrom:", "\nVon:", "\nDe:", "\nDe :", "\n*From:")
 _ODD_SPACES = ("\t", "\r", "\xa0", "\u202f", "\u2009", "  ", " \n", "\n ")
 _INVISIBLE = ("\xad", "\u200b", "\u200c", "\u200d", "\u2060", "\ufeff", "\u034f")
@@ -29,14 +31,17 @@ class OwnWords(NamedTuple):
     body: str
     forwarded: bool
     reply: bool
+    origin: str = ""  # the address that first sent a forwarded message
 
 
 def own_words(subject: str, text: str) -> OwnWords:
-    subject, text = " ".join(tidy(subject).split()), tidy(text)
+    subject, text = " ".join(_tidy(subject).split()), _tidy(text)
     reply, forwarded = bool(_REPLY_PREFIX.match(subject)), bool(_FORWARD_PREFIX.match(subject))
     padded = f"\n{text}\n"
     if any(mark in padded for mark in _MARKS):
-        text, forwarded = _without_history(text.split("\n"), forwarded, reply)
+        own, forwarded = _without_history(text.split("\n"), forwarded, reply)
+        origin = _ORIGIN.search(padded) if forwarded else None
+        return OwnWords(subject, own, forwarded, reply, origin[1].lower() if origin else "")
     return OwnWords(subject, text, forwarded, reply)
 
 
@@ -48,7 +53,7 @@ def bare_subject(subject: str) -> str:
     return subject[at:].strip()
 
 
-def tidy(text: str) -> str:
+def _tidy(text: str) -> str:
     """Composed accents and single spaces, so that a phrase has one spelling."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text)

@@ -130,6 +130,7 @@ class Rule(Section):
 
 
 class Senders(Section):
+    topics: tuple[str, ...] = ()
     official_labels: tuple[str, ...] = ()
     official_domains: tuple[str, ...] = ()
     personal_providers: tuple[str, ...] = ()
@@ -188,6 +189,10 @@ def extended(pack: Pack, additions: Mapping[str, Any], lists: Collection[str]) -
         except ValueError as error:
             name = entry.get("id", number) if isinstance(entry, dict) else number
             faults.append(f"rule {name}: {_fault(error)}")
+    used = {*lists, *(name for rule in pack.rules for pattern in rule.patterns for name in pattern.names)}
+    faults += [
+        f"phrases.{name}: no rule uses a list of that name" for name in pack.phrases if name not in used
+    ]
     return pack, faults
 
 
@@ -207,9 +212,10 @@ def _operator_rule(entry: object, pack: Pack, lists: set[str]) -> Rule:
         known = lists | SENTENCE_FACTS | MESSAGE_FACTS | {rule.id}
         if unknown := [name for name in pattern.names if name not in known]:
             raise ValueError(f'there is no phrase list called "{unknown[0]}"')
-    # What the operator asked to see is shown even in a promotion, unless they say otherwise.
-    wanted = {name: True for name in ("in_marketing", "addressed") if name not in rule.model_fields_set}
-    return rule.model_copy(update=wanted)
+    # A rule that passed for a receipt could close a bill that is still unpaid.
+    if rule.level is Level.NOTE or rule.kind in (Kind.PAYMENT, Kind.NOTE) or rule.automatic:
+        raise ValueError("your rules can only make mail more visible, so use the level review, dated or act")
+    return rule
 
 
 def _fault(error: ValueError) -> str:

@@ -103,7 +103,7 @@ class Reading:
         return len(self.folded[start:end].split())
 
     def before(self, name: str, at: int, words: int) -> Span | None:
-        """The list's nearest phrase that ends at most so many words before a place, with no full stop between."""
+        """The list's nearest phrase that ends at most so many words before a place, in its sentence."""
         if name not in self.spans:
             return None
         for span in reversed(self.within(name, max(0, at - _LONGEST_PHRASE - 12 * words), at)):

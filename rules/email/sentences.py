@@ -9,9 +9,9 @@ from rules.email.phrases import Span
 _LONGEST_SENTENCE = 600
 _WRAPPED_LINE = 55
 _BREAK = re.compile(r"[.!?\n](?:(?<=\n)|[\"')”»]?(?=\s))\s*")
-_SHORT_FORMS = """a b c d e g i m n p s t u v z mr mrs ms dr dre prof st no nr num núm ref inv approx inc ltd incl inkl zzgl bzw
-    ca ggf mme sr sra dra rs jan feb mar apr jun jul aug sep sept oct okt nov dec dez mon tue tues wed thu thur thurs fri
-    mo di mi fr"""
+_SHORT_FORMS = """a b c d e g i m n p s t u v z mr mrs ms dr dre prof st no nr num núm ref inv approx inc
+    ltd incl inkl zzgl bzw ca ggf mme sr sra dra rs jan feb mar apr jun jul aug sep sept oct okt nov dec
+    dez mon tue tues wed thu thur thurs fri mo di mi fr"""
 _ABBREVIATIONS = frozenset(_SHORT_FORMS.split())
 _ORDINAL = re.compile(
     r"(?<![\d.,:/])\d\d?\. (?:Jan|Feb|Mär|Apr|Mai|Ju[nl]|Aug|Sep|Okt|Nov|Dez|Mahn|Rate|Quart)"

@@ -10,6 +10,7 @@ from rules.email.pack import Level, Pack, Signals
 from rules.email.reading import Reading
 from rules.email.stance import asserted, is_imperative
 from rules.records.base import Visibility
+from rules.records.finding import Kind
 
 _NEAR_DAYS = 7
 _SHOWN = 6
@@ -22,7 +23,7 @@ def signs(
     deadline: FoundDate | None,
     sent_on: date,
     signals: Signals,
-) -> set[str]:
+) -> frozenset[str]:
     """The phrase lists, facts and matches that a message shows. None depends on its language."""
     found = set(facts)
     for name, spans in reading.spans.items():
@@ -50,10 +51,10 @@ def signs(
         for span in reading.within("action", 0, reading.opening_end)[:8]
     ):
         found.add("imperative")
-    return found
+    return frozenset(found)
 
 
-def verdict(found: set[str], matches: Sequence[Matched], pack: Pack) -> Visibility:
+def verdict(found: frozenset[str], matches: Sequence[Matched], pack: Pack) -> Visibility:
     """What the signs alone make of a message. `matches` are in order of visibility."""
     score = total(found, pack.scorer.weights)
     first = matches[0].rule if matches else None
@@ -64,7 +65,12 @@ def verdict(found: set[str], matches: Sequence[Matched], pack: Pack) -> Visibili
     if "pitch" in found and "broadcast" in found:
         return Visibility.REVIEW if strong else Visibility.NOTE
     # A new bill with no date has its week before it is act.
-    if strong and "reassured" not in found and not (first and first.id == "bill.issued"):
+    waits = (
+        first
+        and first.kind is Kind.BILL
+        and found.isdisjoint(("near deadline", "trouble", "at_once", "consequence"))
+    )
+    if strong and "reassured" not in found and not (waits and not matches[0].unsure):
         return Visibility.ACT
     grounded = not found.isdisjoint(pack.signals.act_grounds + pack.signals.review_grounds)
     return Visibility.REVIEW if grounded and score >= pack.scorer.review_from else Visibility.NOTE

@@ -40,7 +40,7 @@ def is_imperative(reading: Reading, sentence: Span) -> bool:
 
 
 def _is_threat(reading: Reading, sentence: Span) -> bool:
-    """ "Unless you pay within 7 days" is one, and "if a bike were not back within a day" is not."""
+    """Whether a condition sets the reader a time limit, and is no mere "if it were"."""
     timed = bool(reading.dates(sentence)) and reading.says(sentence, "ultimatum")
     return timed and not reading.says(sentence, "would")
 

@@ -43,7 +43,9 @@ def judging(judge, case, text):
 
 
 def report(label, times):
-    print(f"{label:44} median {statistics.median(times):.2f} ms, 95th percentile {statistics.quantiles(times, n=20)[-1]:.2f} ms")
+    print(
+        f"{label:44} median {statistics.median(times):.2f} ms, 95th percentile {statistics.quantiles(times, n=20)[-1]:.2f} ms"
+    )
 
 
 def main():
@@ -51,19 +53,33 @@ def main():
     judge, _ = email_judge(Settings())
     cases = [case for case in packaged_cases() if case.lang == "en"]
     cases[0].judged_by(judge)
-    print(f"Building the judge and judging one English message: {(time.process_time() - start) * 1000:.0f} ms")
+    print(
+        f"Building the judge and judging one English message: {(time.process_time() - start) * 1000:.0f} ms"
+    )
     report("Labelled messages as written", [milliseconds(judging(judge, case, case.text)) for case in cases])
     padded = [(case, f"{case.text}\n\n{PROSE * 50}"[:SIZE]) for case in cases]
     report("The same, filled to 5 KB with prose", [milliseconds(judging(judge, *each)) for each in padded])
     ordinary = [each for each in padded if each[0].expect in ("not_act", "note")]
     report("Of those, mail that needs no action", [milliseconds(judging(judge, *each)) for each in ordinary])
-    report("5 KB of prose alone", [milliseconds(judging(judge, case, (PROSE * 50)[:SIZE])) for case in cases[-50:]])
-    joined = [(case, "\n\n".join(c.text for c in cases[n : n + 30])[:SIZE]) for n, case in enumerate(cases[:-30:5])]
+    report(
+        "5 KB of prose alone",
+        [milliseconds(judging(judge, case, (PROSE * 50)[:SIZE])) for case in cases[-50:]],
+    )
+    joined = [
+        (case, "\n\n".join(c.text for c in cases[n : n + 30])[:SIZE]) for n, case in enumerate(cases[:-30:5])
+    ]
     report("5 KB of such messages end to end", [milliseconds(judging(judge, *each)) for each in joined])
-    contents = [(case.model_copy(update={"text": text}).envelope().content, case.sent.date()) for case, text in padded]
-    report("Identity test on 5 KB", [milliseconds(partial(judge.identity_digest, *each)) for each in contents])
+    contents = [
+        (case.model_copy(update={"text": text}).envelope().content, case.sent.date()) for case, text in padded
+    ]
+    report(
+        "Identity test on 5 KB", [milliseconds(partial(judge.identity_digest, *each)) for each in contents]
+    )
     for name, unit in AWKWARD.items():
-        small, large = (milliseconds(judging(judge, cases[0], unit * (size // len(unit))), 1) for size in (250_000, 1_000_000))
+        small, large = (
+            milliseconds(judging(judge, cases[0], unit * (size // len(unit))), 1)
+            for size in (250_000, 1_000_000)
+        )
         print(f"{name:16} 250 KB {small:7.0f} ms, 1 MB {large:7.0f} ms, ratio {large / small:.1f}")
 
 

@@ -1,0 +1,67 @@
+"""Makes a message ready for the rules: its own words, its languages and its phrases."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+from operator import itemgetter
+
+from rules.amounts import dollar_currency
+from rules.dates import DateReader
+from rules.email.envelope import MailContent
+from rules.email.language import LanguageGuesser, Languages
+from rules.email.own_words import OwnWords, own_words
+from rules.email.pack import Pack
+from rules.email.phrases import PhraseFinder, fold
+from rules.email.reading import Reading
+from rules.records.settings import DateOrder
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    phrases: Mapping[str, Mapping[str, list[str]]]  # by language code, then by list
+    common_words: Mapping[str, str]  # by language code
+    uncovered: Mapping[str, str]  # the common words of other languages, by name
+
+
+@dataclass(frozen=True)
+class Opened:
+    reading: Reading
+    words: OwnWords
+    languages: Languages
+    topics: frozenset[str]  # named by the sender's name or address
+
+
+class Opener:
+    def __init__(
+        self, pack: Pack, vocabulary: Vocabulary, dates: DateReader, order: DateOrder | None
+    ) -> None:
+        self._pack = pack
+        self._vocabulary = vocabulary
+        self._find_dates = partial(dates.find, order=order)
+        self._guesser = LanguageGuesser(vocabulary.common_words, vocabulary.uncovered)
+        self._topics = frozenset(pack.senders.topics)
+        self._finders: dict[str, PhraseFinder] = {}
+
+    def open(self, content: MailContent, sent_on: date) -> Opened:
+        words = own_words(content.subject, content.text)
+        # The subject of a reply was written by whoever began the thread.
+        text = f"{'' if words.reply and words.body.strip() else words.subject}\n\n{words.body}"
+        covered, unread = languages = self._guesser.guess(text)
+        folded = fold(text)
+        hits = self._finder(covered[0]).find(folded)
+        for code in covered[1:]:
+            hits = sorted(hits + self._finder(code).find(folded), key=itemgetter(1))
+        language = covered[0] if len(covered) == 1 and not unread else None
+        read_dates = partial(self._find_dates, today=sent_on, language=language)
+        dollar = partial(dollar_currency, text, content.sender.rpartition("@")[2])
+        signature = fold(f"{content.sender_name} {content.sender}"[:300])
+        topics = self._topics & self._finder(covered[0]).names(signature)
+        return Opened(Reading(text, folded, hits, read_dates, dollar), words, languages, topics)
+
+    def _finder(self, code: str) -> PhraseFinder:
+        """Built on first use: most runs meet one language."""
+        if code not in self._finders:
+            own = {rule.id: rule.phrases for rule in self._pack.rules if rule.phrases}
+            self._finders[code] = PhraseFinder([self._vocabulary.phrases[code], self._pack.phrases, own])
+        return self._finders[code]
