@@ -1,10 +1,12 @@
 """The operator's configuration, with every default."""
 
 import re
+from decimal import Decimal
 from typing import Annotated, Literal
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, ConfigDict, Field, PositiveInt, StringConstraints
+from pydantic import AfterValidator, ConfigDict, Field, NonNegativeInt, PositiveInt, StringConstraints
 
 from rules.records.base import Record
 
@@ -40,6 +42,18 @@ def _web_address(text: str) -> str:
     return address
 
 
+def _model_address(text: str) -> str:
+    try:
+        address = _web_address(text).removesuffix("/chat/completions")
+        parts = urlsplit(address)
+        usable = not address or (parts.port != 0 and (parts.hostname or "").encode("idna"))
+    except ValueError:
+        usable = False
+    if not usable:
+        raise ValueError("it is not an address such as http://127.0.0.1:11434/v1")
+    return address if parts.path or not address else f"{address}/v1"
+
+
 def _quiet_hours(text: str) -> str:
     if text.strip().lower() in ("", "off", "none"):
         return ""
@@ -52,6 +66,7 @@ def _quiet_hours(text: str) -> str:
 Address = Annotated[str, AfterValidator(_address)]
 DomainName = Annotated[str, AfterValidator(_domain)]
 SourceName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$")]
+Money = Annotated[Decimal, Field(ge=0, le=1_000_000)]
 ClockTime = Annotated[str, StringConstraints(pattern=r"^([01]\d|2[0-3]):[0-5]\d$")]
 
 
@@ -88,6 +103,30 @@ class Features(Section):
     model_summaries_visible: bool = False
     draft_generation_observe: bool = False
     draft_generation_visible: bool = False
+
+
+class Model(Section):
+    """With no `url` and no `embedded`, no model is used. Prices are for a million tokens."""
+
+    url: Annotated[str, AfterValidator(_model_address)] = ""
+    name: str = ""
+    labels_name: str = ""  # each of these three pins one task to a model other than `name`
+    summaries_name: str = ""
+    drafts_name: str = ""
+    api_key_file: str = ""
+    ca_file: str = ""
+    consent_host: str = ""  # the one host outside the operator's own network that may be sent mail
+    embedded: bool = False  # labels come from the embedded model, and not from the server
+    embedded_folder: str = ""
+    seconds: PositiveInt = 45  # for all of one run's calls together
+    daily_tokens: NonNegativeInt = 200_000
+    monthly_tokens: NonNegativeInt = 3_000_000
+    daily_cost: Money = Decimal(1)
+    monthly_cost: Money = Decimal(10)
+    input_price: Money = Decimal(0)
+    output_price: Money = Decimal(0)
+    currency: Annotated[str, StringConstraints(pattern=r"^[A-Z]{3}$")] = "USD"
+    unsupported_tolerance: float = Field(0.05, ge=0, le=1)
 
 
 class Limits(Section):
@@ -144,6 +183,7 @@ class Settings(Section):
     horizons: Horizons = Horizons()
     limits: Limits = Limits()
     features: Features = Features()
+    model: Model = Model()
     schedules: Schedules = Schedules()
     phone: Phone = Phone()
     sources: dict[SourceName, Source] = Field(default_factory=dict)
