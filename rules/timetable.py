@@ -1,23 +1,52 @@
-"""The instants at which briefs are due."""
+"""The instants at which briefs and evaluations are due."""
 
-from collections.abc import Iterator
-from datetime import UTC, datetime, time, timedelta
+from calendar import SUNDAY
+from collections.abc import Iterable, Iterator
+from datetime import UTC, date, datetime, time, timedelta
 
 from rules.records.settings import Settings
 
+PERIODS = ("daily", "weekly", "monthly")
+
 
 def slots(settings: Settings, after: datetime, until: datetime) -> Iterator[datetime]:
-    """Each scheduled instant in (after, until], oldest first and in UTC."""
-    zone = settings.zone
-    day, last_day = after.astimezone(zone).date(), until.astimezone(zone).date()
-    while day <= last_day:
-        local = (datetime.combine(day, time.fromisoformat(text), zone) for text in settings.schedules.briefs)
-        yield from sorted(
-            slot for slot in {moment.astimezone(UTC) for moment in local} if after < slot <= until
-        )
-        day += timedelta(days=1)
+    """Each brief's instant in (after, until], oldest first and in UTC."""
+    return _instants(settings, settings.schedules.briefs, after, until)
+
+
+def last_slot(settings: Settings, at: datetime) -> datetime:
+    return max(slots(settings, at - timedelta(days=3), at))
+
+
+def next_slot(settings: Settings, at: datetime) -> datetime:
+    return next(slots(settings, at, at + timedelta(days=3)))
 
 
 def stale_after(settings: Settings, published_at: datetime) -> datetime:
-    following = next(slots(settings, published_at, published_at + timedelta(days=3)))
-    return following + timedelta(minutes=settings.schedules.grace_minutes)
+    return next_slot(settings, published_at) + timedelta(minutes=settings.schedules.grace_minutes)
+
+
+def evaluation_time(settings: Settings, period: str) -> str:
+    return str(getattr(settings.schedules, f"{period}_evaluation"))
+
+
+def evaluation_slots(settings: Settings, period: str, after: datetime, until: datetime) -> Iterator[datetime]:
+    for slot in _instants(settings, [evaluation_time(settings, period)], after, until):
+        if _is_evaluated(period, slot.astimezone(settings.zone).date()):
+            yield slot
+
+
+def _is_evaluated(period: str, day: date) -> bool:
+    return period == "daily" or (day.weekday() == SUNDAY and (period == "weekly" or day.day <= 7))
+
+
+def _instants(
+    settings: Settings, times: Iterable[str], after: datetime, until: datetime
+) -> Iterator[datetime]:
+    """A time that the clocks skip comes as late as they jumped. One that they repeat counts the first time."""
+    zone, clock_times = settings.zone, [time.fromisoformat(text) for text in times]
+    # From the day before, since a skipped time just short of midnight falls on the next day.
+    first = after.astimezone(zone).date() - timedelta(days=1)
+    days = (first + timedelta(days=n) for n in range((until.astimezone(zone).date() - first).days + 1))
+    instants = {datetime.combine(day, clock, zone).astimezone(UTC) for day in days for clock in clock_times}
+    return iter(sorted(instant for instant in instants if after < instant <= until))

@@ -11,6 +11,7 @@ from resources.backlog import Backlog
 from resources.cursors import SavedCursor, save_cursor, scope_of, starting_position
 from resources.intake import SourceIntake, collection
 from resources.processes import Failure, serve
+from resources.rejected_logins import held_report, noting_rejection, rejected_logins
 from resources.seen_index import seen_index
 from resources.sources import Assignment, Cursor, Reader
 from rules.guards import absence_breaches, coverage_doubts
@@ -32,6 +33,7 @@ def collect(task: Task) -> Artefact:
     damaged = [artefact for artefact in backlog.sources if artefact.damage()]
     # History skips what a live run has stored. A live run never relies on history, which may be unverified.
     indexed = [chain, Backlog(task.home, task.domain).chain(Stage.SOURCE)] if task.run.history else [chain]
+    rejected = rejected_logins(task.home, task.domain)
     reports, cursors = [], []
     with chain.draft(task.run) as draft:
         with (
@@ -44,7 +46,10 @@ def collect(task: Task) -> Artefact:
                 start = None
                 if not task.run.history:
                     start = starting_position(chain, task.domain, name, scope, next(iter(damaged), None))
-                report, position = _read(task, name, source, start, SourceIntake(collected, scope))
+                report, position = held_report(rejected.get(name), source, task.run), None
+                if report is None:
+                    report, position = _read(task, name, source, start, SourceIntake(collected, scope))
+                    report = noting_rejection(report, source, task.run)
                 reports.append(report)
                 if not task.run.history:
                     cursors.append(SavedCursor(account_alias=name, scope=scope, position=position or start))

@@ -46,6 +46,13 @@ class Sighting(Record):
     parties: tuple[str, ...] = ()  # hashes of the addresses that this record makes known
 
 
+class Rejection(Record):
+    """The last time that a source refused its password."""
+
+    at: Instant
+    login: str  # changes when the password's file or the account's settings do; never made from the password
+
+
 class SourceReport(Record):
     source: str
     probe: str = ""  # evidence that the source was reached; empty if it was not
@@ -55,3 +62,4 @@ class SourceReport(Record):
     questions: tuple[Notice, ...] = ()
     counts: dict[str, int] = Field(default_factory=dict)  # sightings by outcome; the stage fills it in
     collected_at: Instant | None = None  # the stage fills it in
+    rejection: Rejection | None = None  # the stage fills it in

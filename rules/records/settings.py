@@ -142,6 +142,9 @@ class Limits(Section):
 class Schedules(Section):
     briefs: Annotated[tuple[ClockTime, ...], Field(min_length=1)] = ("05:00", "17:30", "21:30")
     grace_minutes: PositiveInt = 60
+    daily_evaluation: ClockTime = "22:00"
+    weekly_evaluation: ClockTime = "19:00"  # on Sundays
+    monthly_evaluation: ClockTime = "19:30"  # on each month's first Sunday
 
 
 class Phone(Section):
