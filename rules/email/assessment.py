@@ -144,8 +144,10 @@ def _amount(reading: Reading, matches: list[Matched]) -> FoundAmount | None:
         return sum_at_stake(reading, sentences, paid=not rule.automatic)
     stating = [match for match in matches if match.rule.kind is Kind.BILL]
     if not stating and rule.binds and rule.kind is not Kind.EVENT and "refund" not in reading.spans:
-        about_money = not reading.spans.keys().isdisjoint(_MONEY_WORDS) or any(
-            map(reading.amounts, sentences)
+        about_money = (
+            not reading.spans.keys().isdisjoint(_MONEY_WORDS)
+            or not sentences
+            or any(map(reading.amounts, sentences))
         )
         stating = matches if about_money else []
     places = [sentence for match in stating for sentence in match.sentences]

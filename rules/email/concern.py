@@ -4,6 +4,7 @@ from rules.email.deadline import has_deadline
 from rules.email.pack import Level, Rule
 from rules.email.phrases import Span
 from rules.email.reading import Reading
+from rules.records.finding import Kind
 
 _PITCH = ("promotion", "editorial")
 
@@ -26,10 +27,21 @@ def concerns_operator(rule: Rule, reading: Reading, sentence: Span, facts: froze
         return None
     if "reassured" in facts or ("chatty" in facts and not rule.addressed):
         return False
+    if _advertises(rule, reading, sentence, facts):
+        return False
     if yours or not rule.binds or "record" in facts or "service" in facts:
         return True
     spoken_to = rule.addressed or sentence[0] < reading.subject[1]
     return spoken_to or has_deadline(reading, sentence) or reading.has("you", *reading.subject)
+
+
+def _advertises(rule: Rule, reading: Reading, sentence: Span, facts: frozenset[str]) -> bool:
+    """A call to action or a teasing question, in a pitch that came without list headers."""
+    if reading.says(sentence, "sales_pitch") and rule.addressed:
+        return True
+    if "person" in facts or "individual" in facts or rule.kind is Kind.EVENT:
+        return False
+    return "promotion" in reading.spans if rule.addressed else reading.says(sentence, "question")
 
 
 def _in_marketing(

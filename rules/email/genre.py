@@ -76,6 +76,20 @@ def _reassures(reading: Reading) -> bool:
     """Whether it opens as routine news, or says with no "if" that the reader need do nothing."""
     if reading.has("routine", *reading.subject):
         return True
+    wants = (
+        "request",
+        "obliged",
+        "still_owed",
+        "due",
+        "failed",
+        "overdue",
+        "call_us",
+        "consequence",
+        "not_you",
+        "alternative",
+    )
+    if "all_square" in reading.spans and reading.spans.keys().isdisjoint(wants):
+        return True
     for span in (span for name in _ALL_CLEAR for span in reading.spans.get(name, [])[:5]):
         sentence = reading.sentence(span[0])
         switched_off = reading.says(sentence, "autopay") and reading.says(

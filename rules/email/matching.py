@@ -119,7 +119,8 @@ def _fits(
         pattern.not_in_sentence, reading, sentence
     ):
         return None
-    return rule.literal or concerns_operator(rule, reading, sentence, facts)
+    concerns = rule.literal or concerns_operator(rule, reading, sentence, facts)
+    return concerns and not pattern.loose
 
 
 def _holds(names: tuple[str, ...], reading: Reading, sentence: Span) -> bool:

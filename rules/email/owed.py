@@ -39,12 +39,14 @@ def sum_at_stake(reading: Reading, matched: Collection[Span], *, paid: bool) -> 
             reading.has(name, sentence[0], amount.start) for name in ("condition", "afterwards")
         )
         if amount.value > 0 and weight >= 0:
-            ranked.append((weight, amount.value, -amount.start, amount))
+            # Of equals, a table's total is its largest line, and a sentence leads with the sum that matters.
+            leads = reading.amounts(sentence)[:1] in ([], [amount])
+            ranked.append(((weight, leads), amount.value, -amount.start, amount))
     if not ranked:
         return None
     best = max(ranked, key=lambda entry: entry[:3])
     # Several sums with nothing to choose between them are a price list.
-    return None if best[0] == 0 and len({entry[1] for entry in ranked}) > 1 else best[3]
+    return None if best[0][0] == 0 and len({entry[1] for entry in ranked}) > 1 else best[3]
 
 
 def _weight(reading: Reading, amount: FoundAmount, label: str, opposite: str) -> int:

@@ -1,7 +1,7 @@
 """The rule pack as data: rules, the patterns in them, and the operator's additions."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
@@ -60,6 +60,7 @@ class Pattern:
     anywhere: tuple[tuple[str, ...], ...]
     not_in_sentence: tuple[str, ...]
     nowhere: tuple[str, ...]
+    loose: bool = False
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -97,6 +98,7 @@ class Rule(Section):
     kind: Kind = Kind.TASK
     level: Level = Level.REVIEW
     when: tuple[str, ...] = ()
+    maybe: tuple[str, ...] = ()  # looser patterns, which give review unless the scorer agrees
     phrases: tuple[Phrase, ...] = ()  # a list of its own, which is enough to match
     senders: tuple[str, ...] = ()  # addresses or domains; alone, they are enough to match
     yields_to: tuple[str, ...] = ()  # it is dropped when one of these rules matches
@@ -121,7 +123,8 @@ class Rule(Section):
     @property
     def patterns(self) -> list[Pattern]:
         own = [Pattern((self.id,), (), (), (), ())] if self.phrases else []
-        return own + [Pattern.parse(text) for text in self.when]
+        loose = [replace(Pattern.parse(text), loose=True) for text in self.maybe]
+        return own + [Pattern.parse(text) for text in self.when] + loose
 
     @property
     def binds(self) -> bool:
@@ -142,6 +145,7 @@ class Senders(Section):
 
 class Signals(Section):
     act_grounds: tuple[str, ...]
+    act_barred_by: tuple[str, ...]
     review_grounds: tuple[str, ...]
     asserted: tuple[str, ...]
     ignored: tuple[str, ...]

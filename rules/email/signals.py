@@ -58,11 +58,17 @@ def verdict(found: frozenset[str], matches: Sequence[Matched], pack: Pack) -> Vi
     """What the signs alone make of a message. `matches` are in order of visibility."""
     score = total(found, pack.scorer.weights)
     first = matches[0].rule if matches else None
-    strong = score >= pack.scorer.act_from and not found.isdisjoint(pack.signals.act_grounds)
+    grounds = found.intersection(pack.signals.act_grounds)
+    # Dates are everywhere, and list mail is full of alarm, so neither is enough on one ground.
+    asked = not found.isdisjoint(("request", "imperative", "amount"))
+    enough = len(grounds) > 1 or (
+        bool(grounds) and "bulk" not in found and (asked or "near deadline" not in found)
+    )
+    strong = enough and score >= pack.scorer.act_from
     if first and first.level is Level.NOTE:
         # A receipt or a notice of a direct debit has every sign of a bill.
         return Visibility.REVIEW if strong and not first.literal else Visibility.NOTE
-    if "pitch" in found and "broadcast" in found:
+    if "broadcast" in found and ("pitch" in found or "individual" not in found):
         return Visibility.REVIEW if strong else Visibility.NOTE
     # A new bill with no date has its week before it is act.
     waits = (
@@ -70,7 +76,7 @@ def verdict(found: frozenset[str], matches: Sequence[Matched], pack: Pack) -> Vi
         and first.kind is Kind.BILL
         and found.isdisjoint(("near deadline", "trouble", "at_once", "consequence"))
     )
-    if strong and "reassured" not in found and not (waits and not matches[0].unsure):
+    if strong and found.isdisjoint(pack.signals.act_barred_by) and not (waits and not matches[0].unsure):
         return Visibility.ACT
     grounded = not found.isdisjoint(pack.signals.act_grounds + pack.signals.review_grounds)
     return Visibility.REVIEW if grounded and score >= pack.scorer.review_from else Visibility.NOTE
