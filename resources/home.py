@@ -62,7 +62,7 @@ class Home:
         return self.state / "cursors" / f"{domain}-{source}.json"
 
     def lock(self, name: str) -> Path:
-        return self.state / "locks" / f"{name}.lock"
+        return self.locks / f"{name}.lock"
 
     @property
     def last_work_boundary(self) -> Path:
@@ -72,6 +72,24 @@ class Home:
     def secrets(self) -> Path:
         """Keys and tokens that cos makes for itself. Backups leave this folder out."""
         return self.state / "secrets"
+
+    # About this installation alone, so backups leave them out
+
+    @property
+    def locks(self) -> Path:
+        return self.state / "locks"
+
+    @property
+    def backup_records(self) -> Path:
+        return self.state / "backups"
+
+    def backup_record(self, name: str) -> Path:
+        return self.backup_records / f"{name}.jsonl"
+
+    @property
+    def set_aside(self) -> Path:
+        """What a restore found in its way."""
+        return self.root / "set-aside"
 
     # Append-only files
 
@@ -142,6 +160,17 @@ class Home:
     @property
     def dagster(self) -> Path:
         return self.var / "dagster"
+
+    @property
+    def reserve(self) -> Path:
+        return self.var / "reserve"
+
+    @property
+    def backup_scratch(self) -> Path:
+        return self.var / "backup-scratch"
+
+    def log(self, name: str) -> Path:
+        return self.var / "logs" / f"{name}.log"
 
     def index(self, name: str) -> Path:
         return self.var / "index" / f"{name}.sqlite"

@@ -163,6 +163,19 @@ class Phone(Section):
     drop_address: Annotated[str, AfterValidator(_web_address)] = ""
 
 
+class Disk(Section):
+    """In megabytes."""
+
+    low_mb: int = Field(500, ge=0)
+    reserve_mb: int = Field(4, ge=0, le=1000)
+
+
+class Backups(Section):
+    folder: str = ""  # where scheduled backups go; none are made while it is empty
+    every_days: PositiveInt = 7
+    passphrase_file: str = ""
+
+
 class Source(Section):
     """One place to read. `path` is for kinds that read files; the rest is for IMAP."""
 
@@ -189,6 +202,8 @@ class Settings(Section):
     model: Model = Model()
     schedules: Schedules = Schedules()
     phone: Phone = Phone()
+    disk: Disk = Disk()
+    backups: Backups = Backups()
     sources: dict[SourceName, Source] = Field(default_factory=dict)
 
     @property
