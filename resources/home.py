@@ -40,6 +40,11 @@ class Home:
     def relative(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
 
+    @property
+    def written_by_stages(self) -> tuple[Path, ...]:
+        """Confinement keeps these open to a stage, even when a password file lies next to them."""
+        return (self.state, self.ledgers, self.artefacts, self.export, self.var)
+
     # What the operator edits
 
     @property
@@ -67,6 +72,10 @@ class Home:
     @property
     def last_work_boundary(self) -> Path:
         return self.state / "work-boundary.json"
+
+    @property
+    def last_update_check(self) -> Path:
+        return self.state / "update-check.json"
 
     @property
     def secrets(self) -> Path:
@@ -156,6 +165,14 @@ class Home:
     @property
     def staging(self) -> Path:
         return self.var / "staging"
+
+    @property
+    def scratch(self) -> Path:
+        return self.var / "tmp"
+
+    @property
+    def last_no_send_scan(self) -> Path:
+        return self.var / "no-send-scan.json"
 
     @property
     def dagster(self) -> Path:

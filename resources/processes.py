@@ -6,11 +6,13 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import ValidationError
 
+from resources.confinement import Confinement, confine
 from resources.files import make_private
 from rules.errors import CosError
 from rules.records.base import Record
@@ -40,15 +42,48 @@ class Failure(Record):
 
 
 def run_child(
-    module: str, request: Record, seconds: float, also_inherit: Iterable[str] = ()
+    module: str,
+    request: Record,
+    seconds: float,
+    also_inherit: Iterable[str] = (),
+    confinement: Confinement | None = None,
 ) -> Failure | None:
     """Run `module`, whose main calls `serve`, and wait for it."""
+    outcome = _run(module, request, seconds, also_inherit, confinement)
+    return outcome if isinstance(outcome, Failure) else None
+
+
+def ask_child(
+    module: str,
+    request: Record,
+    reply_type: type[R],
+    seconds: float,
+    also_inherit: Iterable[str] = (),
+    confinement: Confinement | None = None,
+) -> R | Failure:
+    """Like `run_child`, for work that returns a record."""
+    outcome = _run(module, request, seconds, also_inherit, confinement)
+    try:
+        return outcome if isinstance(outcome, Failure) else reply_type.model_validate_json(outcome)
+    except ValidationError:
+        return Failure(code="crashed", cause="it gave no answer")
+
+
+def _run(
+    module: str, request: Record, seconds: float, also_inherit: Iterable[str], confinement: Confinement | None
+) -> bytes | Failure:
     environment = {name: os.environ[name] for name in (*_INHERITED, *also_inherit) if name in os.environ}
+    if confinement and confinement.scratch:
+        # A hidden file under /tmp puts new files there out of reach. SQLite reads this as it is imported.
+        with suppress(OSError):
+            confinement.scratch.mkdir(parents=True, exist_ok=True)
+            environment["TMPDIR"] = str(confinement.scratch)
+    terms = [confinement.model_dump_json()] if confinement else []
     # Nothing is written to this pipe. The kernel closes it if we are killed, and the child then exits.
     lifeline, held = os.pipe()
     try:
         child = subprocess.run(
-            [sys.executable, "-P", "-m", module, str(lifeline)],
+            [sys.executable, "-P", "-m", module, str(lifeline), *terms],
             input=request.model_dump_json().encode(),
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -64,7 +99,7 @@ def run_child(
         os.close(lifeline)
         os.close(held)
     if child.returncode == 0:
-        return None
+        return child.stdout
     try:
         return Failure.model_validate_json(child.stdout)
     except ValidationError:
@@ -76,9 +111,12 @@ def serve(request_type: type[R], work: Callable[[R], object]) -> None:
     """The child's side of `run_child`."""
     make_private()
     try:
+        for terms in sys.argv[2:]:
+            confine(Confinement.model_validate_json(terms))
         request = request_type.model_validate_json(sys.stdin.buffer.read())
         threading.Thread(target=_exit_with_parent, args=(int(sys.argv[1]),), daemon=True).start()
-        work(request)
+        if isinstance(reply := work(request), Record):
+            print(reply.model_dump_json())
     except Exception as error:
         print(Failure.of(error).model_dump_json())
         sys.exit(1)

@@ -176,6 +176,12 @@ class Backups(Section):
     passphrase_file: str = ""
 
 
+class Updates(Section):
+    """With no `url`, cos never asks whether there is a newer version."""
+
+    url: Annotated[str, AfterValidator(_web_address)] = ""
+
+
 class Source(Section):
     """One place to read. `path` is for kinds that read files; the rest is for IMAP."""
 
@@ -202,6 +208,7 @@ class Settings(Section):
     model: Model = Model()
     schedules: Schedules = Schedules()
     phone: Phone = Phone()
+    updates: Updates = Updates()
     disk: Disk = Disk()
     backups: Backups = Backups()
     sources: dict[SourceName, Source] = Field(default_factory=dict)

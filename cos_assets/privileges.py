@@ -1,0 +1,37 @@
+"""What each stage may reach. Runs and `cos doctor` both start their children on these terms."""
+
+import os
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from resources.confinement import Confinement
+from resources.credentials import CREDENTIALS_VARIABLE
+from resources.home import Home
+from rules.records.run import Stage
+from rules.records.settings import Settings, Source
+
+
+def confinement_of(stage: Stage, home: Home, settings: Settings, sources: dict[str, Source]) -> Confinement:
+    """`sources` are those of the stage's own domain: one domain's collector can't open another's password."""
+    read = sources.values() if stage is Stage.SOURCE else ()
+    ports = {source.port for source in read if source.host}
+    allowed = {source.password_file for source in read}
+    if ports:
+        allowed.add(os.environ.get(CREDENTIALS_VARIABLE, ""))
+    if stage is Stage.CANDIDATES and settings.model.url:
+        address = urlsplit(settings.model.url)
+        ports.add(address.port or (443 if address.scheme == "https" else 80))
+        allowed.add(settings.model.api_key_file)
+    secrets = {source.password_file for source in settings.sources.values()}
+    secrets |= {settings.model.api_key_file, os.environ.get(CREDENTIALS_VARIABLE, "")}
+    return Confinement(
+        ports=tuple(sorted(ports)),
+        hidden=tuple(sorted(_paths(secrets) - _paths(allowed))),
+        written=home.written_by_stages,
+        scratch=home.scratch,
+    )
+
+
+def _paths(names: set[str]) -> set[Path]:
+    # Path.expanduser raises on the name of an unknown user.
+    return {Path(os.path.expanduser(name)) for name in names if name and "\0" not in name}  # noqa: PTH111
