@@ -117,6 +117,13 @@ class Home:
         return self.run_ledgers / f"{_day_folder(at)}.jsonl"
 
     @property
+    def evaluation_ledgers(self) -> Path:
+        return self.ledgers / "evaluations"
+
+    def evaluation_ledger(self, at: datetime) -> Path:
+        return self.evaluation_ledgers / f"{at.astimezone(UTC):%Y-%m}.jsonl"
+
+    @property
     def chains(self) -> Path:
         return self.ledgers / "chains"
 
