@@ -19,10 +19,18 @@ def concerns_operator(rule: Rule, reading: Reading, sentence: Span, facts: froze
     yours = reading.says(sentence, "you")
     if "bulk" in facts and not rule.addressed and reading.says(sentence, "question"):
         return None
+    if "list_footer" in reading.spans and sentence[0] >= reading.opening_end and rule.kind is Kind.EVENT:
+        return None  # news of a change or a breach leads a message, and is never in its small print
     if "marketing" in facts:
         return _in_marketing(rule, reading, sentence, facts, yours=yours)
     if "broadcast" in facts:
         return _in_broadcast(rule, reading, sentence, facts, yours=yours)
+    return _in_direct_mail(rule, reading, sentence, facts, yours=yours)
+
+
+def _in_direct_mail(
+    rule: Rule, reading: Reading, sentence: Span, facts: frozenset[str], *, yours: bool
+) -> bool | None:
     if "person" in facts and not (rule.addressed or yours) and reading.says(sentence, "someone_else"):
         return None
     if "reassured" in facts or ("chatty" in facts and not rule.addressed):

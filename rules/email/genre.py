@@ -55,13 +55,14 @@ def _is_marketing(reading: Reading, sender: Sender, *, record: bool, greeted: bo
     wordings = len({reading.folded[start:end] for end, start in {b: a for a, b in spans}.items()})
     in_subject = any(end <= reading.subject[1] for _, end in spans)
     # Real notices carry a shop's menu and offers too, but their subject is about the reader's own affair.
+    listed = sender.bulk or "list_footer" in reading.spans
     own_subject = reading.has("you", *reading.subject) or (record and sender.serves)
     if not (in_subject or sender.markets) and (
-        (own_subject and (record or sender.serves)) or (not sender.bulk and wordings < _MANY)
+        (own_subject and (record or sender.serves)) or (not listed and wordings < _MANY)
     ):
         return False
     score = wordings + in_subject - 2 * record - 2 * sender.serves - 2 * sender.person
-    if sender.bulk:
+    if listed:
         score += 1 + 2 * sender.markets + (not greeted)
     return score >= _MARKETING_FROM
 

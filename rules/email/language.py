@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rules.email.phrases import fold
 
 _SAMPLE = 700
+_ENOUGH_WORDS = 25  # so many, with hardly a common word of a covered language, are in some other
 _NOT_PROSE = re.compile(r"\[\w+\]|[\w.+-]{1,64}@[\w.-]+")
 _OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u3040-\u9fff\uac00-\ud7af]")
 _SCRIPT_NAMES = {
@@ -52,6 +53,8 @@ class LanguageGuesser:
         unread = _script(sample)
         if stranger and scores[stranger] >= max(1.5, best * 1.3):
             unread = unread or stranger
+        if best < 1 and not unread and len({word for word in words if word.isalpha()}) >= _ENOUGH_WORDS:
+            unread = "an unrecognised language"
         if best < 1.5 and not unread:
             return Languages(tuple(ranked))
         return Languages(

@@ -21,6 +21,8 @@ _HEADER = re.compile(
     r"|sent|date|to|cc|reply-to|gesendet|datum|an|envoyé|à|pour|enviado(?: el)?|fecha|para) ?:\*? ?"
 )
 _ORIGIN = re.compile(r"\n[> *]{0,6}(?:From|Von|De) ?:[^\n@]{0,120}?([\w.+-]{1,64}@[\w.-]{1,100}\w)")
+# The end of a line that a mail program broke: a long one, not followed by a bullet or a label.
+_WRAP = re.compile(r"\n(?<=[^\n]{55}\n)(?![\n*•-]|[A-ZÀ-Ý][^\n:.]{1,24}: )")
 _MARKS = ("\n>", "\n--", "\n__", ":\n", "\nFrom:", "\nVon:", "\nDe:", "\nDe :", "\n*From:")
 _ODD_SPACES = ("\t", "\r", "\xa0", "\u202f", "\u2009", "  ", " \n", "\n ")
 _INVISIBLE = ("\xad", "\u200b", "\u200c", "\u200d", "\u2060", "\ufeff", "\u034f")
@@ -41,8 +43,8 @@ def own_words(subject: str, text: str) -> OwnWords:
     if any(mark in padded for mark in _MARKS):
         own, forwarded = _without_history(text.split("\n"), forwarded, reply)
         origin = _ORIGIN.search(padded) if forwarded else None
-        return OwnWords(subject, own, forwarded, reply, origin[1].lower() if origin else "")
-    return OwnWords(subject, text, forwarded, reply)
+        return OwnWords(subject, _WRAP.sub(" ", own), forwarded, reply, origin[1].lower() if origin else "")
+    return OwnWords(subject, _WRAP.sub(" ", text), forwarded, reply)
 
 
 def bare_subject(subject: str) -> str:

@@ -227,6 +227,11 @@ def _fault(error: ValueError) -> str:
         return str(error)
     first = error.errors()[0]
     key = ".".join(step for step in first["loc"] if isinstance(step, str))
-    plain = {"extra_forbidden": "there is no such key", "tuple_type": 'it must be a list, such as ["one"]'}
+    plain = {
+        "string_pattern_mismatch": "use plain letters, digits and _ (in an id, also . and -)",
+        "missing": "it is missing",
+        "extra_forbidden": "there is no such key",
+        "tuple_type": 'it must be a list, such as ["one"]',
+    }
     reason = plain.get(first["type"], first["msg"].removeprefix("Value error, "))
     return f"{key}: {reason[:1].lower()}{reason[1:]}" if key else reason

@@ -57,7 +57,10 @@ class Reading:
     @cached_property
     def opening_end(self) -> int:
         """Where the footer begins, or where a long message has surely made its point."""
-        marks = [self.spans[name][0][0] for name in ("boilerplate", "list_footer") if name in self.spans]
+        late = len(self.text) // 5  # some senders put "unsubscribe" at the top as well
+        marks = [
+            a for name in ("boilerplate", "list_footer") for a, _ in self.spans.get(name, ()) if a > late
+        ]
         footer = self.text.rfind("\n", 0, min(marks)) if marks else -1
         return min(footer, _OPENING) if footer > self.subject[1] + 2 else _OPENING
 

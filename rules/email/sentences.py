@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from rules.email.phrases import Span
 
 _LONGEST_SENTENCE = 600
-_WRAPPED_LINE = 55
 _BREAK = re.compile(r"[.!?\n](?:(?<=\n)|[\"')”»]?(?=\s))\s*")
 _SHORT_FORMS = """a b c d e g i m n p s t u v z mr mrs ms dr dre prof st no nr num núm ref inv approx inc
     ltd incl inkl zzgl bzw ca ggf mme sr sra dra rs jan feb mar apr jun jul aug sep sept oct okt nov dec
@@ -45,12 +44,7 @@ def _ends_sentence(text: str, mark: re.Match[str]) -> bool:
     (at, following), gap = mark.span(), mark[0]
     opener = text[following : following + 1]
     if gap[0] == "\n":
-        if text[at - 1] == ":":
-            return False
-        wrapped = text.rfind("\n", max(0, at - _WRAPPED_LINE), at) < 0 and opener not in "-*•"
-        return len(gap) > 1 or not (
-            opener.islower() or (wrapped and ":" not in text[following : following + 25])
-        )
+        return text[at - 1] != ":" and (len(gap) > 1 or not opener.islower())
     if gap[0] != "." or "\n\n" in gap:
         return True
     if opener.islower() and text[at - 1] in "0123456789.":

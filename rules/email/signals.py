@@ -60,7 +60,7 @@ def verdict(found: frozenset[str], matches: Sequence[Matched], pack: Pack) -> Vi
     first = matches[0].rule if matches else None
     grounds = found.intersection(pack.signals.act_grounds)
     # Dates are everywhere, and list mail is full of alarm, so neither is enough on one ground.
-    asked = not found.isdisjoint(("request", "imperative", "amount"))
+    asked = not found.isdisjoint(("request", "imperative", "amount", "ultimatum", "person"))
     enough = len(grounds) > 1 or (
         bool(grounds) and "bulk" not in found and (asked or "near deadline" not in found)
     )

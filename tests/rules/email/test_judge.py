@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import textwrap
 from datetime import date
 from decimal import Decimal
 
@@ -161,6 +162,29 @@ def test_a_critical_sender_is_act_unless_forged():
 def test_mail_in_another_language_is_named_as_unread():
     finding = judged("Ciao, ti ho mandato la fattura per il lavoro, grazie e saluti.", "Lavoro", FRIEND)
     assert (finding.visibility, finding.unread_language) == ("review", "Italian")
+
+
+def test_a_language_with_no_word_list_is_still_not_passed_as_a_note():
+    text = (
+        "Mpendwa mteja, malipo yako ya umeme hayajapokelewa mwezi huu. Tafadhali lipa kabla ya Ijumaa ili "
+        "kuepuka kukatiwa huduma. Wasiliana nasi kwa maelezo zaidi kuhusu akaunti, asante sana."
+    )
+    finding = judged(text, "Taarifa")
+    assert (finding.visibility, finding.unread_language) == ("review", "an unrecognised language")
+
+
+def test_line_breaks_and_odd_spaces_change_nothing():
+    text = (
+        "Following the visit to your flat we ask you to pay the sum of EUR 890.00 for the work by 12 March."
+    )
+    wrapped = [textwrap.fill(text, width) for width in range(62, 96)]
+    for typed in (*wrapped, text.replace(" ", "\xa0"), text.replace(" ", "  ").replace("pay", "p\u200bay")):
+        finding = judged(typed)
+        assert (finding.visibility, finding.due, finding.amount) == (
+            "act",
+            date(2026, 3, 12),
+            Decimal("890.00"),
+        )
 
 
 def test_cut_text_is_remarked_on():
