@@ -186,6 +186,14 @@ class Home:
         return self.var / "dagster"
 
     @property
+    def dagster_workspace(self) -> Path:
+        return self.dagster / "workspace.yaml"
+
+    @property
+    def code_socket(self) -> Path:
+        return self.dagster / "code.sock"
+
+    @property
     def reserve(self) -> Path:
         return self.var / "reserve"
 

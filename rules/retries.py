@@ -9,6 +9,7 @@ from rules.records.coverage import Rejection
 from rules.records.run import Result, RunEvent, Stage
 
 AUTH_REJECTED = "auth_rejected"
+WHOLE_RUN = "run"  # the run ledger's component for what befell a run, and no one stage of it
 PASSWORD_PAUSE = timedelta(hours=6)
 
 _QUICK_RETRIES = (timedelta(minutes=5), timedelta(minutes=30))  # both counted from the first failure

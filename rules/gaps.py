@@ -1,0 +1,63 @@
+"""What a brief says about the runs that should have come before it."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from rules.plain_text import counted
+from rules.records.base import Notice
+from rules.records.run import Run
+from rules.records.settings import Settings
+from rules.retries import WHOLE_RUN, Attempt
+from rules.timetable import last_slot, slots
+
+
+def gap_notice(
+    settings: Settings, published: Sequence[Run], stale_after: datetime, run: Run
+) -> Notice | None:
+    """`published` is newest first, and `stale_after` is what the newest promised the phone."""
+    previous = published[0]
+    if run.at <= stale_after or not _was_unattended(settings, published, run):
+        return None
+    missed = list(slots(settings, previous.at, run.at - timedelta(minutes=settings.schedules.grace_minutes)))
+    if not missed:
+        return None
+    check = "If the machine was on, run: cos doctor"
+    if len(missed) == 1:
+        late = f"The brief due at {local_time(settings, missed[0])} was missed"
+    else:
+        late = f"{counted(len(missed), 'scheduled brief')} were missed"
+    text = (
+        f"{late}: nothing was published from {local_time(settings, previous.at)} to "
+        f"{local_time(settings, run.at)}. This run catches up from the last confirmed collection. {check}"
+    )
+    return Notice(code="missed_runs", text=text)
+
+
+def _was_unattended(settings: Settings, published: Sequence[Run], run: Run) -> bool:
+    """Someone who runs cos by hand expects no slot to be kept, unless the last one before the gap was."""
+    if run.trigger != "manual":
+        return True
+    since = last_slot(settings, published[0].at)
+    return any(earlier.trigger != "manual" and earlier.at >= since for earlier in published)
+
+
+def unfinished_notice(settings: Settings, unfinished: Sequence[Attempt]) -> Notice | None:
+    """`unfinished` is newest first."""
+    if not unfinished:
+        return None
+    newest = unfinished[0]
+    when = local_time(settings, newest.at)
+    if len(unfinished) == 1:
+        what = f"The run of {when} never finished"
+    else:
+        what = f"{counted(len(unfinished), 'run')} never finished, the last at {when}"
+    causes = (
+        event.warning.text for event in newest.outcomes if event.component == WHOLE_RUN and event.warning
+    )
+    cause = next(causes, "It was stopped, or the machine went down.")
+    return Notice(code="run_unfinished", text=f"{what}. {cause} Nothing was lost: this run took over.")
+
+
+def local_time(settings: Settings, at: datetime) -> str:
+    local = at.astimezone(settings.zone)
+    return f"{local:%H:%M} on {local:%a} {local.day} {local:%b}"
