@@ -14,6 +14,7 @@ class Action(StrEnum):
     DUE = "due"
     NOT_IMPORTANT = "not-important"
     ALWAYS = "always"
+    REOPEN = "reopen"  # the receipt or reply that closed it was not its own
     UNDO = "undo"
 
 
