@@ -81,6 +81,11 @@ def set_values(home: Home, changes: Mapping[str, object]) -> None:
     remember_work_boundary(home, load_config(home))
 
 
+def check_values(values: Mapping[str, object]) -> None:
+    for key, value in values.items():
+        _validated(key, value)
+
+
 def remember_work_boundary(home: Home, config: Config) -> None:
     """Keep a copy, so that a broken system.toml can't let work mail in: stored mail is never removed."""
     if config.settings.work != Work.model_validate(_last_work_boundary(home)):
@@ -97,6 +102,8 @@ def _last_work_boundary(home: Home) -> dict[str, Any]:
 def _validated(key: str, value: object) -> object:
     path = key.split(".")
     nested: Any = value
+    if path[0] == "sources" and len(path) == 3:  # a source's key is valid only beside its kind
+        nested, path = {"kind": "", path[2]: value}, path[:2]
     for name in reversed(path):
         nested = {name: nested}
     try:
@@ -105,7 +112,7 @@ def _validated(key: str, value: object) -> object:
         fault = error.errors()[0]
         given = one_line(str(fault["input"]), 80)
         raise InputError(f'{key} cannot be "{given}": {_reason(fault)}. Nothing was changed.') from None
-    for name in path:
+    for name in key.split("."):
         clean = clean[name]
     return clean
 

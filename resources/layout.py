@@ -11,6 +11,7 @@ VERIFICATION = "verification.json"
 
 BRIEF_TEXT = "brief.txt"
 BRIEF_MARKDOWN = "brief.md"
+BRIEF_STRUCTURE = "brief.json"
 PUBLICATION = "publication.json"
 STANDING = "standing.json"
 EVIDENCE = "evidence.jsonl"

@@ -14,6 +14,9 @@ from rules.records.standing import Standing
 
 R = TypeVar("R", bound=Record)
 
+# The files of a brief that are copied to export/, by their suffix there.
+EXPORTED = {"txt": layout.BRIEF_TEXT, "md": layout.BRIEF_MARKDOWN, "json": layout.BRIEF_STRUCTURE}
+
 
 def receipts(home: Home) -> Ledger[Receipt]:
     return Ledger(home.ledger("publications"), Receipt)

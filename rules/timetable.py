@@ -50,3 +50,12 @@ def _instants(
     days = (first + timedelta(days=n) for n in range((until.astimezone(zone).date() - first).days + 1))
     instants = {datetime.combine(day, clock, zone).astimezone(UTC) for day in days for clock in clock_times}
     return iter(sorted(instant for instant in instants if after < instant <= until))
+
+
+def longest_wait(settings: Settings) -> timedelta:
+    """The most that may pass between two briefs, with the grace period and an hour for daylight saving."""
+    minutes = sorted(int(text[:2]) * 60 + int(text[3:]) for text in settings.schedules.briefs)
+    gaps = [
+        later - earlier for earlier, later in zip(minutes, [*minutes[1:], minutes[0] + 1440], strict=True)
+    ]
+    return timedelta(minutes=max(gaps) + settings.schedules.grace_minutes + 60)

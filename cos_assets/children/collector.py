@@ -55,7 +55,7 @@ def collect(task: Task) -> Artefact:
                     cursors.append(SavedCursor(account_alias=name, scope=scope, position=position or start))
         draft.write_all(layout.REPORTS, reports)
         draft.write_all(layout.CURSORS, cursors)
-        artefact = draft.commit(_summary(task, reports))
+        artefact = draft.commit(_summary(task, reports), inputs=damaged)  # says that they were redone
     for cursor in cursors:
         save_cursor(task.home, task.domain, cursor, artefact)
     return artefact

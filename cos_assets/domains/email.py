@@ -2,11 +2,10 @@
 
 from datetime import timedelta
 
-from resources.rule_packs import email_judge
-from rules.email.guards import secret_breach, work_breach
-
 from cos_assets.domains.declaration import Domain
+from resources.rule_packs import email_judge
 from rules.email.envelope import MailEnvelope
+from rules.email.guards import secret_breach, work_breach
 
 EMAIL = Domain(
     name="email",

@@ -65,7 +65,8 @@ def _quiet_hours(text: str) -> str:
 
 Address = Annotated[str, AfterValidator(_address)]
 DomainName = Annotated[str, AfterValidator(_domain)]
-SourceName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$")]
+SOURCE_NAME = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$"
+SourceName = Annotated[str, StringConstraints(pattern=SOURCE_NAME)]
 Money = Annotated[Decimal, Field(ge=0, le=1_000_000)]
 ClockTime = Annotated[str, StringConstraints(pattern=r"^([01]\d|2[0-3]):[0-5]\d$")]
 

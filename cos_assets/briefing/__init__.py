@@ -1,0 +1,1 @@
+"""Gathering, from the files alone, what a brief has to say."""

@@ -1,0 +1,130 @@
+"""Folds every domain's findings into the open items, and publishes the brief."""
+
+from collections.abc import Iterable, Sequence
+
+from cos_assets.briefing.account import Account
+from cos_assets.briefing.arrivals import Arrivals
+from cos_assets.briefing.guard_warnings import guard_warnings
+from cos_assets.children.task import Task
+from cos_assets.domains import enabled_domains
+from cos_assets.inspections import inspect
+from export.picture import Picture
+from export.publisher import describe, next_sequence, publish
+from resources import layout
+from resources.alerts import alerts_after
+from resources.artefacts import Chain
+from resources.audit import spot_check
+from resources.item_store import ItemStore
+from resources.processes import serve
+from resources.publications import last_standing
+from rules.guards import dark_breaches
+from rules.items.fold import watched_senders
+from rules.items.item import Item, State
+from rules.records.base import Notice
+from rules.records.coverage import Outcome
+from rules.records.run import Breach, Guard, Receipt, Result, Stage, Summary
+from rules.records.standing import DomainStanding, Shown, Standing
+
+_QUESTIONS = 3
+
+
+def publish_brief(task: Task) -> Receipt:
+    home, run, settings = task.home, task.run, task.settings
+    with Chain(home, Stage.BRIEFS).draft(run) as draft:
+        before, sequence = last_standing(home), next_sequence(home, draft)
+        inspected = inspect(home, settings, run)  # first, since it takes in the phone's corrections
+        alerts = alerts_after(home, before.last_alert)
+        damage, audited = spot_check(home, before.audited)
+        store = ItemStore(home)
+        if len(store.evidence) < before.evidence_count:
+            reason = f"had lost evidence; {store.restore_from_briefs()} records were put back from the briefs"
+            damage.append(Breach(subject="ledger/evidence.jsonl", reason=reason))
+
+        accounts = [Account(task, domain, before.of(domain.name)) for domain in enabled_domains(settings)]
+        arrivals = Arrivals(watched_senders(store.evidence, store.corrections))
+        domains = before.domains | {each.domain.name: _take(each, arrivals) for each in accounts}
+        store.record(arrivals.evidence, sequence, run.at)
+        items = store.items(settings, run.at)
+        for item in items:
+            if item.state is State.DISMISSED and item.lead.sequence > before.sequence:
+                arrivals.note(item.lead.finding)
+
+        damage += filter(None, (artefact.damage() for each in accounts for artefact in each.inputs))
+        additions = (addition for each in accounts for addition in each.additions)
+        guards = {
+            Guard.ARTEFACT_EXISTENCE: tuple(
+                dict.fromkeys(b for b in damage if b.subject not in before.damaged)
+            ),
+            Guard.DARK_FEATURES: tuple(dark_breaches(additions, settings.features)),
+        }
+        warnings = _distinct(
+            (warning for each in accounts for warning in each.warnings()),
+            inspected,
+            task.warnings,
+            guard_warnings(guards),
+            (alert.notice for alert in alerts),
+        )
+        picture = Picture(
+            at=run.at,
+            settings=settings,
+            before=before,
+            domains=[each.status() for each in accounts],
+            items=items,
+            notes=arrivals.notes(),
+            unjudged=[citation for each in accounts for citation in each.unjudged()],
+            set_aside=+arrivals.set_aside,
+            warnings=warnings,
+            questions=_distinct(arrivals.questions)[:_QUESTIONS],
+            emergency=any(each.emergency for each in accounts),
+        )
+        standing = Standing(
+            sequence=sequence,
+            domains=domains,
+            shown=_shown(items),
+            evidence_count=len(store.evidence),
+            last_alert=alerts[-1].alert_id if alerts else before.last_alert,
+            audited=audited,
+            damaged=tuple(
+                {
+                    *before.damaged,
+                    *(b.subject for b in damage if b.subject.startswith(("artefacts", "export"))),
+                }
+            ),
+        )
+        draft.write(layout.STANDING, standing)
+        draft.write_all(layout.EVIDENCE, store.evidence[before.evidence_count :])
+        draft.write_all(layout.NOTES, picture.notes)
+        summary = Summary(
+            result=Result.COMPLETED if picture.confirmed else Result.PARTIAL,
+            errors=tuple(dict.fromkeys(warning.code for warning in warnings)),
+            guards=guards,
+            config_hash=task.config_hash,
+        )
+        inputs = [artefact for each in accounts for artefact in each.inputs]
+        return publish(home, draft, *describe(home, run, sequence, picture), summary, inputs)
+
+
+def _take(account: Account, arrivals: Arrivals) -> DomainStanding:
+    for report in account.reports():
+        arrivals.questions += report.questions
+        arrivals.set_aside["of work mail, counted and not stored"] += report.counts.get(Outcome.WORK, 0)
+    arrivals.take_history(account.historical_findings())
+    return account.standing(arrivals.take(account.findings(), set(account.before.unverified)))
+
+
+def _shown(items: Sequence[Item]) -> dict[str, Shown]:
+    return {
+        item.id: Shown(
+            visibility=item.visibility if item.state is State.OPEN else None, deadline=item.deadline
+        )
+        for item in items
+        if item.is_live
+    }
+
+
+def _distinct(*groups: Iterable[Notice]) -> list[Notice]:
+    return list(dict.fromkeys(notice for group in groups for notice in group))
+
+
+if __name__ == "__main__":
+    serve(Task, publish_brief)

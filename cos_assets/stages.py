@@ -1,0 +1,200 @@
+"""Starting a run, and running each stage as a child process. A stage's failure is returned, never raised."""
+
+import secrets
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+from itertools import islice
+
+from filelock import FileLock
+
+from cos_assets.briefing.last_resort import publish_last_resort
+from cos_assets.children.task import Task
+from cos_assets.domains import enabled_domains
+from resources import layout
+from resources.artefacts import Artefact, Chain
+from resources.config import load_config, remember_work_boundary
+from resources.credentials import CREDENTIALS_VARIABLE
+from resources.files import make_private
+from resources.home import Home
+from resources.processes import Failure, run_child
+from resources.publications import receipts
+from resources.run_ledger import record_event
+from rules.errors import CosError
+from rules.records.base import Notice
+from rules.records.run import Receipt, Result, Run, Stage, Summary, Window, chain_name
+
+
+@dataclass(frozen=True)
+class Worker:
+    name: str
+    module: str
+    limit: str  # a key of the limits settings
+    if_it_fails: str
+    inherits: tuple[str, ...] = ()
+
+
+WORKERS = {
+    Stage.SOURCE: Worker(
+        "collector",
+        "cos_assets.children.collector",
+        "collector_seconds",
+        "Nothing new was read, and nothing was lost.",
+        inherits=(CREDENTIALS_VARIABLE,),
+    ),
+    Stage.RULES: Worker(
+        "rule engine",
+        "cos_assets.children.rule_engine",
+        "rules_seconds",
+        "What is new is listed below, and the next run judges it.",
+    ),
+    Stage.CANDIDATES: Worker(
+        "enricher", "cos_assets.children.enricher", "enricher_seconds", "The rules' findings are complete."
+    ),
+    Stage.VERIFICATION: Worker(
+        "verifier",
+        "cos_assets.children.verifier",
+        "verifier_seconds",
+        "This emergency brief comes from the rules alone, and the next run verifies it.",
+    ),
+    Stage.BRIEFS: Worker(
+        "publisher",
+        "cos_assets.children.publisher",
+        "verifier_seconds",
+        "This emergency brief repeats the last open items. Nothing was lost.",
+    ),
+}
+DOMAIN_STAGES = tuple(stage for stage in Stage if stage is not Stage.BRIEFS)
+
+Launcher = Callable[[Worker, Task], Failure | None]
+
+
+@dataclass(frozen=True)
+class StageOutcome:
+    result: Result
+    artefact: Artefact | None = None
+    failure: Failure | None = None
+
+
+def wall_clock() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+def new_task(home: Home, run: Run, warnings: tuple[Notice, ...] = ()) -> Task:
+    config = load_config(home)
+    with suppress(OSError):  # a full disk is reported by the stages
+        remember_work_boundary(home, config)
+    return Task(root=home.root, run=run, settings=config.settings, warnings=(*warnings, *config.warnings))
+
+
+@contextmanager
+def begin(
+    home: Home,
+    at: datetime | None = None,
+    trigger: str = "manual",
+    scheduled_for: datetime | None = None,
+    *,
+    history: Window | None = None,
+    token: str | None = None,
+    warnings: tuple[Notice, ...] = (),
+) -> Iterator[Task]:
+    """Wait for the lock, which the kernel frees however we end, and only then read the clock."""
+    make_private()
+    with FileLock(home.lock("history" if history else "run"), mode=0o600):
+        at = at or wall_clock()
+        run_id = f"{at.astimezone(UTC):%Y%m%dT%H%M%SZ}-{token or secrets.token_hex(4)}"
+        run = Run(run_id=run_id, at=at, trigger=trigger, scheduled_for=scheduled_for, history=history)
+        yield new_task(home, run, warnings)
+
+
+def already_served(task: Task) -> bool:
+    """Whether another run has published for this scheduled slot. A retry is asked for on purpose."""
+    run, last = task.run, receipts(task.home).last()
+    if last is None or run.scheduled_for is None or run.trigger == "retry":
+        return False
+    return run.scheduled_for <= last.run.at <= run.at and last.run.run_id != run.run_id
+
+
+def in_child(worker: Worker, task: Task) -> Failure | None:
+    return run_child(worker.module, task, getattr(task.settings.limits, worker.limit), worker.inherits)
+
+
+def run_stage(task: Task, stage: Stage, domain: str = "", launch: Launcher = in_child) -> StageOutcome:
+    task = task.model_copy(update={"domain": domain})
+    chain = Chain(task.home, chain_name(stage, domain, history=task.run.history is not None))
+    worker, began, before = WORKERS[stage], time.monotonic(), chain.links.last()
+    with suppress(OSError):
+        record_event(task.home, task.run, chain.name, Result.STARTED)
+    failure = launch(worker, task)
+    # A clean exit proves nothing: only a new artefact whose hashes hold does.
+    artefact = chain.head()
+    if failure is None and (artefact is None or artefact.ref == before or artefact.damage()):
+        failure = Failure(code="no_artefact", cause="it left no intact artefact")
+    if failure:
+        outcome = StageOutcome(
+            Result.SKIPPED if failure.code == "nothing_to_do" else Result.FAILED, None, failure
+        )
+    else:
+        assert artefact
+        outcome = StageOutcome(artefact.manifest.summary.result, artefact)
+    with suppress(OSError, CosError):  # on a full disk the run goes on, and the brief shows what is missing
+        _record(task, chain.name, worker, outcome, time.monotonic() - began)
+    return outcome
+
+
+def run_briefs(task: Task, launch: Launcher = in_child) -> Receipt:
+    """The one stage that may raise, and only when nothing at all can be written."""
+    outcome = run_stage(task, Stage.BRIEFS, launch=launch)
+    receipt = receipt_of(task.home, task.run.run_id)
+    if receipt:
+        return receipt
+    failure = outcome.failure or Failure(code="no_receipt", cause="it left no receipt")
+    try:
+        return publish_last_resort(task, _warning(WORKERS[Stage.BRIEFS], failure))
+    except Exception as error:
+        cause = Failure.of(error).cause
+        raise CosError(
+            f"No brief could be published: {cause}. No mail was lost, and the last brief is still in place. "
+            "Run: cos doctor",
+            "not_published",
+        ) from None
+
+
+def run_domains(task: Task, launch: Launcher = in_child) -> Mapping[tuple[str, Stage], StageOutcome]:
+    return {
+        (domain.name, stage): run_stage(task, stage, domain.name, launch)
+        for domain in enabled_domains(task.settings)
+        for stage in DOMAIN_STAGES
+    }
+
+
+def run_directly(task: Task, launch: Launcher = in_child) -> Receipt:
+    """The graph's stages in the graph's order, for when Dagster itself can't run."""
+    run_domains(task, launch)
+    return run_briefs(task, launch)
+
+
+def receipt_of(home: Home, run_id_ending: str) -> Receipt | None:
+    recent = islice(receipts(home).newest_first(), 10)
+    return next((receipt for receipt in recent if receipt.run.run_id.endswith(run_id_ending)), None)
+
+
+def _warning(worker: Worker, failure: Failure) -> Notice:
+    text = f"The {worker.name} failed: {failure.cause}. {worker.if_it_fails}"
+    return Notice(code=f"{worker.name.replace(' ', '_')}_failed", text=text)
+
+
+def _record(task: Task, component: str, worker: Worker, outcome: StageOutcome, seconds: float) -> None:
+    event = partial(record_event, task.home, task.run, component, outcome.result, seconds=seconds)
+    if outcome.artefact:
+        event(errors=outcome.artefact.manifest.summary.errors, artefact=outcome.artefact.ref)
+    elif outcome.failure and outcome.result is Result.FAILED:
+        event(errors=(outcome.failure.code,), warning=_warning(worker, outcome.failure))
+        with Chain(task.home, "diagnostics").draft(task.run) as draft:
+            draft.write(layout.DIAGNOSTIC, outcome.failure)
+            draft.commit(Summary(result=Result.FAILED, errors=(outcome.failure.code,)))
+    else:
+        event()

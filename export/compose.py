@@ -1,0 +1,192 @@
+"""Laying a picture out as a brief: warnings first, news in full, and what is unchanged in a line."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from export.item_wording import Wording
+from export.picture import Picture
+from rules.items.corrections import mail_links
+from rules.items.item import Item, State
+from rules.plain_text import counted, one_line
+from rules.records.base import Visibility
+from rules.records.finding import Kind
+from rules.records.note import SenderNotes
+from rules.records.publication import Brief, BriefSection, Entry, Link
+
+# How much is spelt out before the rest is counted. No limit applies to act items or legal ones.
+_NEW_REVIEW = 10
+_UNCHANGED_REVIEW = 6
+_SENDERS = 12
+_UNJUDGED = 200
+
+
+def links_of(item: Item, picture: Picture) -> tuple[Link, ...]:
+    addresses = picture.settings.addresses
+    return mail_links(item.id, item.handle, addresses[0]) if addresses else ()
+
+
+class Composer:
+    def __init__(self, picture: Picture) -> None:
+        self._picture = picture
+        self._words = Wording(picture.at, picture.settings.zone)
+
+    def brief(self) -> Brief:
+        picture = self._picture
+        sections = [
+            BriefSection(
+                heading="Warnings", tone="warning", entries=_plain(each.text for each in picture.warnings)
+            ),
+            BriefSection(heading="Act", tone="act", entries=tuple(self._act())),
+            BriefSection(heading="Not judged yet", tone="review", entries=tuple(self._unjudged())),
+            BriefSection(heading="Review", tone="review", entries=tuple(self._review())),
+            BriefSection(heading="Coming up", entries=tuple(map(self._full, self._announced()))),
+            BriefSection(heading="Closed", entries=tuple(map(self._closed, picture.just_closed()))),
+            BriefSection(heading="Questions", entries=_plain(each.text for each in picture.questions)),
+            BriefSection(heading="New, no action found", entries=tuple(self._notes())),
+        ]
+        sections = [section for section in sections if section.entries]
+        unchanged = self._unchanged_lines()
+        if unchanged and not sections and not picture.set_aside:
+            coverage = f"Coverage confirmed through {self._through()}."
+            return Brief(
+                title="", sections=(BriefSection(heading="", entries=_plain([*unchanged, coverage])),)
+            )
+        if unchanged:
+            sections.insert(0, BriefSection(heading="", entries=_plain(unchanged)))
+        sections.append(BriefSection(heading="System", entries=_plain(self._system())))
+        name = "Emergency personal brief" if picture.emergency else "Personal brief"
+        return Brief(title=f"{name.upper()} — {self._words.stamp()}", sections=tuple(sections))
+
+    def headline(self) -> str:
+        picture = self._picture
+        act, review = picture.open_at(Visibility.ACT), picture.open_at(Visibility.REVIEW)
+        lines = [
+            *(
+                self._words.line(item)
+                for item in sorted(act, key=lambda item: not picture.has_news(item))[:1]
+            ),
+            *(warning.text for warning in picture.warnings),
+            *(self._words.line(item) for item in review if picture.has_news(item)),
+            *self._unchanged_lines(),
+            f"Nothing to act on. {counted(len(review), 'item')} to review.",
+        ]
+        return one_line(lines[0], 240)
+
+    def _unchanged_lines(self) -> list[str]:
+        picture = self._picture
+        news = picture.just_closed() or any(item.is_live and picture.has_news(item) for item in picture.items)
+        if news or picture.warnings or not picture.confirmed:
+            return []
+        return [domain.unchanged for domain in picture.domains]
+
+    def _act(self) -> Iterator[Entry]:
+        stale: dict[bool, list[Item]] = {True: [], False: []}
+        for item in self._picture.open_at(Visibility.ACT):
+            if self._picture.has_news(item):
+                yield self._full(item)
+            elif item.long_overdue:
+                stale[item.kind is Kind.BILL].append(item)
+            else:
+                yield self._short(item)
+        for heading, items in (("No receipt seen", stale[True]), ("Still open", stale[False])):
+            if items:
+                lines = (
+                    f"{self._words.line(item).removesuffix(', no receipt seen')} [{item.id}]"
+                    for item in items
+                )
+                yield Entry(text=f"{heading}: {'; '.join(lines)}.")
+
+    def _review(self) -> Iterator[Entry]:
+        items = self._picture.open_at(Visibility.REVIEW)
+        attached = [item for item in items if item.kind is Kind.ATTACHMENT]
+        rest = [item for item in items if item.kind is not Kind.ATTACHMENT]
+        news = [item for item in rest if self._picture.has_news(item)]
+        unchanged = [item for item in rest if not self._picture.has_news(item)]
+        yield from map(self._full, news[:_NEW_REVIEW])
+        yield from map(self._short, news[_NEW_REVIEW:])
+        beyond = [item for item in unchanged[_UNCHANGED_REVIEW:] if item.kind is not Kind.LEGAL]
+        left_out = {item.id for item in beyond}
+        yield from (self._short(item) for item in unchanged if item.id not in left_out)
+        if beyond:
+            yield Entry(text=f"{len(beyond)} more, unchanged, from {_senders_of(beyond)}. See: cos items")
+        if len(attached) == 1:
+            yield self._short(attached[0])
+        elif attached:
+            yield Entry(
+                text=f"{len(attached)} messages with attachments, from {_senders_of(attached)}. See: cos items"
+            )
+
+    def _announced(self) -> list[Item]:
+        picture = self._picture
+        return [item for item in picture.items if item.state is State.UPCOMING and picture.has_news(item)]
+
+    def _full(self, item: Item) -> Entry:
+        details = (*item.remarks, self._words.source(item.lead.finding.source_citation))
+        return self._short(item).model_copy(update={"details": details})
+
+    def _short(self, item: Item) -> Entry:
+        # A caution must not drop out of sight merely because it has been read once.
+        cautions = item.remarks if item.lead.finding.capped else ()
+        hint = " (possibly paid)" if "possibly_paid" in item.reasons else ""
+        text = self._words.line(item) + hint
+        return Entry(text=text, item_id=item.id, details=cautions[:1], links=links_of(item, self._picture))
+
+    def _closed(self, item: Item) -> Entry:
+        assert item.closed_by
+        how = "Paid" if item.closed_by.finding.payment else "Answered"
+        source = self._words.source(item.closed_by.finding.source_citation)
+        return Entry(
+            text=f"{how} — {self._words.line(item, dated=False)}", item_id=item.id, details=(source,)
+        )
+
+    def _unjudged(self) -> Iterator[Entry]:
+        unjudged = self._picture.unjudged
+        for citation in unjudged[-_UNJUDGED:]:
+            yield Entry(text=f'{one_line(citation.sender, 80)}: "{one_line(citation.subject, 100)}"')
+        if len(unjudged) > _UNJUDGED:
+            yield Entry(text=f"{counted(len(unjudged) - _UNJUDGED, 'earlier message')} also await the rules.")
+
+    def _notes(self) -> Iterator[Entry]:
+        notes = self._picture.notes
+        if not notes:
+            return
+        # The rare sender is the one worth a glance, so the newsletters are what gets counted.
+        ordered = sorted(notes, key=lambda each: len(each.subjects))
+        details = [_sender_line(each) for each in ordered[:_SENDERS]]
+        if rest := ordered[_SENDERS:]:
+            total = sum(len(each.subjects) for each in rest)
+            details.append(f"{total:,} more from {counted(len(rest), 'other sender')}. See: cos notes")
+        yield Entry(text=f"{counted(self._picture.note_count, 'message')}:", details=tuple(details))
+
+    def _system(self) -> Iterator[str]:
+        for domain in self._picture.domains:
+            through = self._words.moment(domain.covered_through) if domain.covered_through else None
+            if domain.confirmed:
+                yield f"{domain.label} coverage confirmed through {through}."
+            else:
+                last = f" It was last proven at {through}." if through else ""
+                yield f"{domain.label} coverage is unconfirmed.{last}"
+        if not self._picture.domains:
+            yield "Coverage is unconfirmed."
+        for phrase, count in self._picture.set_aside.items():
+            yield f"{counted(count, 'message')} {phrase}."
+
+    def _through(self) -> str:
+        return Wording(self._picture.covered_through or self._picture.at, self._words.zone).stamp()
+
+
+def _plain(lines: Iterable[str]) -> tuple[Entry, ...]:
+    return tuple(Entry(text=line) for line in lines)
+
+
+def _sender_line(notes: SenderNotes) -> str:
+    more = f" and {len(notes.subjects) - 1} more" if len(notes.subjects) > 1 else ""
+    name = one_line(notes.name or notes.sender, 40) or "Unknown sender"
+    return f'{name}: "{one_line(notes.subjects[-1], 60)}"{more}'
+
+
+def _senders_of(items: Sequence[Item]) -> str:
+    citations = (item.lead.finding.source_citation for item in items)
+    names = Counter(one_line(each.sender_name or each.sender, 30) or "unknown" for each in citations)
+    shown = ", ".join(name for name, _ in names.most_common(4))
+    return f"{shown} and {counted(len(names) - 4, 'other')}" if len(names) > 4 else shown
