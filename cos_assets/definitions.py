@@ -1,0 +1,32 @@
+"""The one place that wires everything. Load it with `dagster dev -m cos_assets.definitions`."""
+
+import dagster as dg
+
+from cos_assets.briefs import briefs_asset
+from cos_assets.domains import DOMAINS
+from cos_assets.factory import domain_assets
+from cos_assets.jobs import pipeline_jobs
+from cos_assets.run_resource import RunResource
+from resources.config import load_config
+from resources.home import Home
+
+
+def build_definitions(home: Home) -> dg.Definitions:
+    settings = load_config(home).settings
+    domains = list(DOMAINS.values())
+    return dg.Definitions(
+        assets=[
+            *(asset for domain in domains for asset in domain_assets(domain, settings)),
+            *(asset for domain in domains for asset in domain_assets(domain, settings, history=True)),
+            briefs_asset(domains, settings),
+        ],
+        jobs=pipeline_jobs(domains),
+        resources={
+            "run": RunResource(home=str(home.root)),
+            "history_run": RunResource(home=str(home.root), history=True),
+        },
+        executor=dg.in_process_executor,
+    )
+
+
+defs = build_definitions(Home.locate())

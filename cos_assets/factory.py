@@ -1,0 +1,90 @@
+"""The one factory that turns a domain's declaration into assets and checks, live and for history."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import dagster as dg
+
+from cos_assets.domains.declaration import Domain
+from cos_assets.partitions import FIRST_HISTORY_DAY, daily_partitions
+from cos_assets.reporting import check_specs, materialization
+from cos_assets.run_resource import RunResource
+from cos_assets.stages import run_stage
+from rules.records.run import Guard, Stage
+from rules.records.settings import Settings
+
+HISTORY_DAYS_PER_RUN = 92
+
+
+class _Step(NamedTuple):
+    name: str
+    description: str
+    guards: tuple[Guard, ...] = ()
+
+
+_STEPS = {
+    Stage.SOURCE: _Step(
+        "source_envelopes",
+        "What is new in each source, redacted, with proof of coverage.",
+        (Guard.ABSENCE_PROOF,),
+    ),
+    Stage.RULES: _Step(
+        "rule_findings", "What the deterministic rules make of each envelope.", (Guard.WORK_BOUNDARY,)
+    ),
+    Stage.CANDIDATES: _Step("candidates", "The findings, with whatever a model adds."),
+    Stage.VERIFICATION: _Step(
+        "verifications",
+        "The findings, recomputed by a separate process and held against the candidates.",
+        (Guard.DETERMINISTIC_FLOOR, Guard.CITATION, Guard.IDENTITY_AND_SECRETS),
+    ),
+}
+
+
+def asset_key(domain: Domain, stage: Stage, *, history: bool = False) -> dg.AssetKey:
+    return dg.AssetKey([*(["history"] if history else []), domain.name, _STEPS[stage].name])
+
+
+def domain_assets(domain: Domain, settings: Settings, *, history: bool = False) -> list[dg.AssetsDefinition]:
+    assets: list[dg.AssetsDefinition] = []
+    for stage in _STEPS:
+        assets.append(_stage_asset(domain, stage, settings, [each.key for each in assets[-1:]], history))
+    return assets
+
+
+def _stage_asset(
+    domain: Domain, stage: Stage, settings: Settings, deps: list[dg.AssetKey], history: bool
+) -> dg.AssetsDefinition:
+    step, key = _STEPS[stage], asset_key(domain, stage, history=history)
+    resource_key = "history_run" if history else "run"
+    spec = dg.AssetSpec(
+        key,
+        deps=deps,
+        description=step.description,
+        group_name=f"{domain.name}_history" if history else domain.name,
+        partitions_def=daily_partitions(settings, FIRST_HISTORY_DAY)
+        if history
+        else daily_partitions(settings),
+        freshness_policy=None
+        if history
+        else dg.FreshnessPolicy.time_window(fail_window=domain.max_source_age),
+        metadata={"blast_radius": domain.blast_radius},
+        skippable=True,
+    )
+
+    @dg.multi_asset(
+        name=key.to_python_identifier(),
+        specs=[spec],
+        check_specs=check_specs(key, step.guards),
+        required_resource_keys={resource_key},
+        backfill_policy=dg.BackfillPolicy.multi_run(HISTORY_DAYS_PER_RUN) if history else None,
+        can_subset=True,
+    )
+    def stage_asset(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult[None]]:
+        run: RunResource = getattr(context.resources, resource_key)
+        if run.slot_already_served:
+            return
+        selected = {check.name for check in context.selected_asset_check_keys}
+        outcome = run_stage(run.task, stage, domain.name)
+        yield materialization(key, outcome, [guard for guard in step.guards if guard in selected])
+
+    return stage_asset

@@ -1,0 +1,34 @@
+"""The jobs. Each runs in one process: a process for each asset would cost half a minute a run."""
+
+from collections.abc import Iterable
+
+import dagster as dg
+from dagster._core.definitions.unresolved_asset_job_definition import UnresolvedAssetJobDefinition
+
+from cos_assets.briefs import BRIEFS
+from cos_assets.domains.declaration import Domain
+from cos_assets.factory import asset_key
+from cos_assets.stages import DOMAIN_STAGES
+
+BRIEF_JOB = "brief"
+HISTORY_JOB = "history"
+
+
+def stage_keys(domains: Iterable[Domain], *, history: bool = False) -> list[dg.AssetKey]:
+    return [asset_key(domain, stage, history=history) for domain in domains for stage in DOMAIN_STAGES]
+
+
+def pipeline_jobs(domains: Iterable[Domain]) -> list[UnresolvedAssetJobDefinition]:
+    domains = list(domains)
+    return [
+        dg.define_asset_job(
+            BRIEF_JOB,
+            dg.AssetSelection.assets(*stage_keys(domains), BRIEFS),
+            description="Collect, judge, verify and publish.",
+        ),
+        dg.define_asset_job(
+            HISTORY_JOB,
+            dg.AssetSelection.assets(*stage_keys(domains, history=True)),
+            description="Read older mail by date. It moves no cursor and publishes nothing.",
+        ),
+    ]

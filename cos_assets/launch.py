@@ -1,0 +1,98 @@
+"""Running the graph from a command, on the data home's own Dagster instance."""
+
+import shutil
+from datetime import date, datetime
+
+import dagster as dg
+from dagster._core.utils import make_new_run_id
+
+from cos_assets.definitions import build_definitions
+from cos_assets.jobs import BRIEF_JOB, HISTORY_JOB
+from cos_assets.partitions import partition_key
+from cos_assets.run_resource import AT_TAG, RANGE_TAGS, SLOT_TAG, TRIGGER_TAG, run_token
+from cos_assets.stages import already_served, begin, receipt_of, run_directly, wall_clock
+from resources.config import load_config
+from resources.files import write_atomically
+from resources.home import Home
+from resources.processes import Failure
+from resources.publications import receipts
+from rules.records.base import Notice
+from rules.records.run import Receipt
+
+_INSTANCE = """\
+telemetry:
+  enabled: false
+nux:
+  enabled: false
+freshness:
+  enabled: true
+compute_logs:
+  module: dagster._core.storage.noop_compute_log_manager
+  class: NoOpComputeLogManager
+"""
+_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
+
+def dagster_instance(home: Home) -> dg.DagsterInstance:
+    config = home.dagster / "dagster.yaml"
+    if not config.exists() or config.read_text() != _INSTANCE:
+        write_atomically(config, _INSTANCE)
+    return dg.DagsterInstance.from_config(str(home.dagster))
+
+
+def launch_brief(
+    home: Home, at: datetime | None = None, trigger: str = "manual", scheduled_for: datetime | None = None
+) -> Receipt:
+    """One pass of the graph. If Dagster can't run it, the same stages run without Dagster."""
+    now, run_id = wall_clock(), make_new_run_id()
+    instants = {AT_TAG: at, SLOT_TAG: scheduled_for}
+    tags = {TRIGGER_TAG: trigger} | {tag: moment.isoformat() for tag, moment in instants.items() if moment}
+    cause = "the run ended before its brief"
+    try:
+        key = partition_key(load_config(home).settings, at or now, now)
+        execute(home, BRIEF_JOB, tags, key, run_id)
+    except Exception as error:
+        cause = Failure.of(error).cause
+        _start_storage_afresh(home)
+    if receipt := receipt_of(home, run_token(run_id)):
+        return receipt
+    warning = Notice(
+        code="graph_failed",
+        text=f"Dagster could not run this brief ({cause}), so it was made without Dagster. Nothing was lost.",
+    )
+    with begin(home, at, trigger, scheduled_for, warnings=(warning,)) as task:
+        last = receipts(home).last()
+        return last if last and already_served(task) else run_directly(task)
+
+
+def launch_history(home: Home, first: date, last: date, at: datetime) -> dg.ExecuteInProcessResult:
+    days = dict(zip(RANGE_TAGS, (first.isoformat(), last.isoformat()), strict=True))
+    return execute(home, HISTORY_JOB, {AT_TAG: at.isoformat(), **days})
+
+
+def execute(
+    home: Home, job: str, tags: dict[str, str], partition: str | None = None, run_id: str | None = None
+) -> dg.ExecuteInProcessResult:
+    with dagster_instance(home) as instance:
+        return (
+            build_definitions(home)
+            .resolve_job_def(job)
+            .execute_in_process(
+                run_config=_QUIET,
+                instance=instance,
+                partition_key=partition,
+                tags=tags,
+                run_id=run_id,
+                raise_on_error=False,
+            )
+        )
+
+
+def _start_storage_afresh(home: Home) -> None:
+    """Dagster's storage holds the only copy of nothing, so one that it can't open is simply replaced."""
+    try:
+        with dagster_instance(home) as instance:
+            instance.get_runs(limit=1)
+            instance.all_asset_keys()
+    except Exception:
+        shutil.rmtree(home.dagster, ignore_errors=True)

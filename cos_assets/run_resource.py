@@ -1,0 +1,71 @@
+"""The resource that gives every asset of a run its home, its one instant, and the lock."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import date, datetime, time, timedelta
+from pathlib import Path
+
+import dagster as dg
+from pydantic import PrivateAttr
+
+from cos_assets.children.task import Task
+from cos_assets.stages import already_served, begin
+from resources.config import load_config
+from resources.home import Home
+from rules.records.run import Window
+
+AT_TAG = "cos/at"
+TRIGGER_TAG = "cos/trigger"
+SLOT_TAG = "cos/scheduled_for"
+PARTITION_TAG = "dagster/partition"
+RANGE_TAGS = ("dagster/asset_partition_range_start", "dagster/asset_partition_range_end")
+
+
+def run_token(dagster_run_id: str) -> str:
+    """The ending that a run's folders share with its id in Dagster."""
+    return dagster_run_id[:8]
+
+
+class RunResource(dg.ConfigurableResource["RunResource"]):
+    """Holds the lock from the run's first step to its last."""
+
+    home: str
+    history: bool = False
+    _task: Task = PrivateAttr()
+    _served: bool = PrivateAttr()
+
+    @contextmanager
+    def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator["RunResource"]:
+        assert context.run
+        home, tags = Home(Path(self.home)), context.run.tags
+        with begin(
+            home,
+            _instant(tags, AT_TAG),
+            tags.get(TRIGGER_TAG, "history" if self.history else "manual"),
+            _instant(tags, SLOT_TAG),
+            history=_window(home, tags) if self.history else None,
+            token=run_token(context.run.run_id),
+        ) as task:
+            self._task, self._served = task, already_served(task)
+            yield self
+
+    @property
+    def task(self) -> Task:
+        return self._task
+
+    @property
+    def slot_already_served(self) -> bool:
+        return self._served
+
+
+def _instant(tags: Mapping[str, str], tag: str) -> datetime | None:
+    return datetime.fromisoformat(tags[tag]) if tag in tags else None
+
+
+def _window(home: Home, tags: Mapping[str, str]) -> Window:
+    first, last = (date.fromisoformat(tags.get(tag) or tags[PARTITION_TAG]) for tag in RANGE_TAGS)
+    zone = load_config(home).settings.zone
+    return Window(
+        start=datetime.combine(first, time(), zone),
+        end=datetime.combine(last + timedelta(days=1), time(), zone),
+    )
