@@ -1,4 +1,12 @@
+import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def installation(tmp_path):
+    from tests.support.installation import Installation
+
+    return Installation(tmp_path / "installation")

@@ -12,6 +12,14 @@ from rules.plain_text import printable
 # Command, then the module that defines it under that name.
 COMMANDS = {
     "demo": "demo",
+    "init": "init",
+    "source": "source",
+    "config": "config",
+    "run": "run",
+    "brief": "run",
+    "notes": "run",
+    "backfill": "backfill",
+    "verify": "verify",
     "triage": "triage",
     "serve": "serve",
     "phone": "phone",

@@ -1,0 +1,62 @@
+"""`cos demo`."""
+
+import tempfile
+from contextlib import ExitStack
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from cos_assets.cli.options import at_option, json_option, say
+from cos_assets.cli.progress import working
+from cos_assets.cli.run import print_brief
+from resources.home import Home
+from rules.errors import InputError
+
+
+@click.command()
+@click.option(
+    "--keep", type=click.Path(file_okay=False, path_type=Path), help="Keep its home in this new folder."
+)
+@at_option
+@json_option
+def demo(keep: Path | None, at: datetime, as_json: bool) -> None:
+    """Run the real graph on a sample mailbox, and print the brief.
+
+    It uses a home of its own, and leaves yours alone.
+
+    \b
+    Example:
+      cos demo --keep demo-home
+    """
+    if keep and keep.exists() and any(keep.iterdir()):
+        raise InputError(f"{keep} is not empty. Give --keep a new folder.")
+    with ExitStack() as stack:
+        home = Home(
+            (keep or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cos-demo-")))).absolute()
+        )
+        with working("Reading the sample mailbox"):
+            from cos_assets.launch import launch_brief
+
+            _furnish(home, at)
+            receipt = launch_brief(home, at)
+        print_brief(home, receipt, as_json)
+    if keep:
+        say(f"\nTo look around: COS_HOME={home.root} cos items", err=True)
+
+
+def _furnish(home: Home, at: datetime) -> None:
+    from zoneinfo import ZoneInfo
+
+    from fixtures.sample_mailbox import OPERATOR, WORK_DOMAIN, sample_messages
+    from resources.new_home import create_home
+
+    zone, mailbox = "Australia/Sydney", home.root / "sample-mailbox"
+    source = {"kind": "mail-folder", "path": str(mailbox)}
+    create_home(
+        home,
+        {"timezone": zone, "addresses": [OPERATOR], "work.domains": [WORK_DOMAIN], "sources.sample": source},
+    )
+    mailbox.mkdir()
+    for number, raw in enumerate(sample_messages(at.astimezone(ZoneInfo(zone)))):
+        (mailbox / f"{number:02}.eml").write_bytes(raw)

@@ -1,0 +1,36 @@
+"""`cos init`."""
+
+import click
+
+from cos_assets.cli.options import date_order_option, say
+from resources.home import Home
+from rules.errors import InputError
+
+
+@click.command()
+@click.option("--timezone", metavar="ZONE", help="Your IANA time zone, such as Australia/Sydney.")
+@click.option("--address", "addresses", metavar="ADDR", multiple=True, help="One of your own addresses.")
+@click.option("--work-domain", "work", metavar="DOMAIN", multiple=True, help="Its mail is never stored.")
+@date_order_option
+def init(
+    timezone: str | None, addresses: tuple[str, ...], work: tuple[str, ...], date_order: str | None
+) -> None:
+    """Create the data home.
+
+    On an existing home it restores missing config files, and changes only what you give.
+
+    \b
+    Example:
+      cos init --timezone Australia/Sydney --address me@example.org --work-domain employer.example
+    """
+    from resources.new_home import create_home
+
+    home = Home.locate()
+    is_new = not home.config_file("system").exists()
+    given = {"timezone": timezone, "addresses": addresses, "work.domains": work, "date_order": date_order}
+    if is_new and not (timezone and addresses):
+        raise InputError("A new home needs your zone and address: cos init --timezone ZONE --address ADDR")
+    create_home(home, {key: value for key, value in given.items() if value})
+    say(f"The data home is {home.root}")
+    if is_new:
+        say("Next, add a mailbox: cos source add imap --help")

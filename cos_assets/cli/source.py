@@ -1,0 +1,126 @@
+"""`cos source`."""
+
+from pathlib import Path
+
+import click
+
+from cos_assets.cli.options import json_option, say, say_json
+from resources.home import Home
+from rules.errors import InputError
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.group()
+def source() -> None:
+    """Add, list and remove what is read.
+
+    \b
+    Example:
+      cos source list
+    """
+
+
+@source.group()
+def add() -> None:
+    """Add a source, or replace the one of that name. It is read, and never changed.
+
+    \b
+    Example:
+      cos source add mail-folder archive ~/Mail
+    """
+
+
+@add.command()
+@click.argument("name")
+@click.option("--host", required=True, help="The IMAP server.")
+@click.option(
+    "--port", type=click.IntRange(1, 65535), default=993, show_default=True, help="TLS or STARTTLS."
+)
+@click.option("--user", required=True, help="The login name, usually your address.")
+@click.option("--password-file", type=_FILE, required=True, help="A file that holds the app password.")
+@click.option("--ca-file", type=_FILE, help="A certificate authority to trust, for a private server.")
+def imap(name: str, host: str, port: int, user: str, password_file: Path, ca_file: Path | None) -> None:
+    """Add an IMAP account. Only the path of the password file is stored.
+
+    \b
+    Example:
+      cos source add imap personal --host imap.example.net --user me@example.org \\
+        --password-file ~/.config/cos/personal.key
+    """
+    host = host.strip()
+    if not host or any(mark in host for mark in " /@") or host.count(":") == 1:
+        raise InputError("--host takes a bare name such as imap.example.net. Give the port with --port.")
+    values = {"kind": "imap", "host": host, "port": port, "user": user.strip()}
+    files = {"password_file": password_file, "ca_file": ca_file}
+    _add(name, values | {key: str(path.absolute()) for key, path in files.items() if path})
+    if password_file.stat().st_mode & 0o077:
+        say(f"Other users can read the password. Run: chmod 600 {password_file}", err=True)
+
+
+@add.command("mail-folder")
+@click.argument("name")
+@click.argument("path", type=click.Path(exists=True, path_type=Path))
+def mail_folder(name: str, path: Path) -> None:
+    """Add a Maildir, an mbox file, or a folder of .eml files.
+
+    \b
+    Example:
+      cos source add mail-folder archive ~/Mail
+    """
+    _add(name, {"kind": "mail-folder", "path": str(path.absolute())})
+
+
+@source.command("list")
+@json_option
+def list_sources(as_json: bool) -> None:
+    """List the sources.
+
+    \b
+    Example:
+      cos source list --json
+    """
+    from resources.config import load_config
+
+    sources = load_config(Home.existing()).settings.sources
+    if as_json:
+        say_json([{"name": name, **each.model_dump(exclude_unset=True)} for name, each in sources.items()])
+        return
+    for name, each in sources.items():
+        say(f"{name}  {each.kind}  {each.path or f'{each.user} at {each.host}:{each.port}'}")
+    if not sources:
+        say("There is no source yet. Add one: cos source add imap --help")
+
+
+@source.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Stop reading a source. What was collected from it stays.
+
+    \b
+    Example:
+      cos source remove archive
+    """
+    from resources.config import load_config, set_values
+
+    home = Home.existing()
+    if name not in load_config(home).settings.sources:
+        raise InputError(f'No source is called "{name}". To see them, run: cos source list')
+    set_values(home, {f"sources.{name}": None})
+    say(f'"{name}" will no longer be read.')
+
+
+def _add(name: str, values: dict[str, object]) -> None:
+    import re
+
+    from resources.config import load_config, set_values
+    from rules.records.settings import SOURCE_NAME
+
+    if not re.fullmatch(SOURCE_NAME, name):
+        raise InputError(
+            "A source's name is up to 40 letters, digits, hyphens or underscores, such as personal."
+        )
+    home = Home.existing()
+    verb = "Replaced" if name in load_config(home).settings.sources else "Added"
+    set_values(home, {f"sources.{name}": values})
+    say(f'{verb} "{name}". For a brief, run: cos run')
