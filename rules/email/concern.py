@@ -33,7 +33,9 @@ def _in_direct_mail(
 ) -> bool | None:
     if "person" in facts and not (rule.addressed or yours) and reading.says(sentence, "someone_else"):
         return None
-    if "reassured" in facts or ("chatty" in facts and not rule.addressed):
+    # "No action is needed" today doesn't make a visa's last day matter less.
+    lasting = rule.kind is Kind.LEGAL and rule.level is Level.DATED
+    if ("reassured" in facts and not lasting) or ("chatty" in facts and not rule.addressed):
         return False
     if _advertises(rule, reading, sentence, facts):
         return False

@@ -54,7 +54,11 @@ class IdentityScreen:
 
 
 def is_own_matter(assessment: Assessment) -> bool:
-    return not assessment.unsure and any(rule.id.startswith("identity.") for rule in assessment.rules)
+    """A doubtful match counts too, unless the mail is chat or was written for everyone."""
+    private = bool(assessment.signs) and assessment.signs.isdisjoint(("broadcast", "chatty"))
+    return (private or not assessment.unsure) and any(
+        rule.id.startswith("identity.") for rule in assessment.rules
+    )
 
 
 def digest(assessment: Assessment, reading: Reading, signals: list[str], sent_on: date) -> IdentityDigest:

@@ -46,7 +46,7 @@ def _is_threat(reading: Reading, sentence: Span) -> bool:
 
 
 def _in_footer(reading: Reading, span: Span) -> bool:
-    """One disclaimer makes small print of its whole paragraph, unless the message opens with that paragraph."""
+    """One disclaimer makes small print of its whole paragraph, unless that is the first."""
     start = reading.text.rfind("\n\n", max(0, span[0] - _LONGEST_FOOTER), span[0])
     end = reading.text.find("\n\n", span[1], span[1] + _LONGEST_FOOTER)
     later = start > reading.subject[1] + _GREETING_LENGTH

@@ -10,9 +10,10 @@ from rules.records.settings import Settings
 
 SIZE = 5000
 PROSE = (
-    "We spent the weekend on the coast, where the market was quiet and the bread still warm. The path by the river "
-    "has new timber steps, and it climbs to a village with a small library. Our neighbours found a recipe there "
-    "that uses the last of the harvest, so the kitchen has smelled of apples ever since.\n\n"
+    "We spent the weekend on the coast, where the market was quiet and the bread still warm. "
+    "The path by the river has new timber steps, and it climbs to a village with a small library. "
+    "Our neighbours found a recipe there that uses the last of the harvest, "
+    "so the kitchen has smelled of apples ever since.\n\n"
 )
 AWKWARD = {
     "one word": "a",
@@ -43,9 +44,8 @@ def judging(judge, case, text):
 
 
 def report(label, times):
-    print(
-        f"{label:44} median {statistics.median(times):.2f} ms, 95th percentile {statistics.quantiles(times, n=20)[-1]:.2f} ms"
-    )
+    median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+    print(f"{label:44} median {median:.2f} ms, 95th percentile {slow:.2f} ms")
 
 
 def main():

@@ -14,7 +14,8 @@ def saved(tmp_path, monkeypatch):
     monkeypatch.setenv("COS_HOME", str(tmp_path / "home"))
 
     def saved(name, subject, text):
-        head = f"From: Energy <billing@energy.example>\nSubject: {subject}\nDate: Wed, 29 Jul 2026 09:00:00 +1000\n"
+        head = f"From: Energy <billing@energy.example>\nSubject: {subject}\n"
+        head += "Date: Wed, 29 Jul 2026 09:00:00 +1000\n"
         (tmp_path / name).write_text(
             f"{head}Content-Type: text/plain; charset=utf-8\n\n{text}\n", encoding="utf-8"
         )
@@ -77,7 +78,8 @@ def test_the_readable_form_gives_the_rule_and_its_sentence_without_control_codes
 
 
 def test_triage_imports_neither_dagster_nor_pandas(saved):
-    script = "import sys; from cos_assets.cli import cos; cos(['triage', 'a.eml'], standalone_mode=False); print(*sys.modules)"
+    script = "import sys; from cos_assets.cli import cos\n"
+    script += "cos(['triage', 'a.eml'], standalone_mode=False); print(*sys.modules)"
     saved("a.eml", "Hello", "Lovely day.")
     loaded = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True

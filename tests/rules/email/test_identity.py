@@ -57,6 +57,13 @@ def test_the_digest_keeps_the_expiry_and_neither_the_birth_date_nor_the_number()
     assert "PA1234567" not in kept.model_dump_json()
 
 
+def test_a_reassuring_grant_letter_keeps_its_expiry_and_loses_its_text():
+    assert digest("Your visa has been granted. No action is required.") is not None
+    letter = case("Your visa is granted, and expires on 9 March 2029. No action is required.")
+    finding = letter.judged_by(packaged_judge())
+    assert (finding.kind, finding.due, finding.urgent) == ("legal", date(2029, 3, 9), False)
+
+
 def test_the_digest_alone_gives_the_verdict_that_the_text_would():
     judge = packaged_judge()
     withheld = [
