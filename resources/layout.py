@@ -18,3 +18,7 @@ EVIDENCE = "evidence.jsonl"
 NOTES = "notes.jsonl"
 
 DIAGNOSTIC = "diagnostic.json"
+
+EVALUATION = "evaluation.json"
+REPORT_TEXT = "report.txt"
+REPORT_PAGE = "report.html"
