@@ -23,6 +23,7 @@ COMMANDS = {
     "triage": "triage",
     "serve": "serve",
     "phone": "phone",
+    "service": "service",
 }
 
 

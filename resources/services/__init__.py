@@ -1,0 +1,1 @@
+"""The files that have the operating system keep cos running."""
