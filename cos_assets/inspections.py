@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from cos_assets.domains import DOMAINS
+from resources.backups.aftermath import restore_notices
+from resources.disk import low_disk_notices
 from resources.drop import absorb_drops
 from resources.home import Home
 from resources.processes import Failure
@@ -50,6 +52,8 @@ INSPECTIONS: tuple[Inspection, ...] = (
     _sources,
     _clock,
     _drops,
+    low_disk_notices,
+    restore_notices,
 )
 
 

@@ -12,6 +12,7 @@ from cos_assets.partitions import partition_key
 from cos_assets.run_resource import AT_TAG, RANGE_TAGS, SLOT_TAG, TRIGGER_TAG, run_token
 from cos_assets.stages import already_served, begin, receipt_of, run_directly, wall_clock
 from resources.config import load_config
+from resources.disk import space
 from resources.files import write_atomically
 from resources.home import Home
 from resources.processes import Failure
@@ -50,7 +51,10 @@ def launch_brief(
     cause = "the run ended before its brief"
     try:
         key = partition_key(load_config(home).settings, at or now, now)
-        execute(home, BRIEF_JOB, tags, key, run_id)
+        if space(home).is_full:  # Dagster's own records would use up the room that the brief needs
+            cause = "the disk is full"
+        else:
+            execute(home, BRIEF_JOB, tags, key, run_id)
     except Exception as error:
         cause = Failure.of(error).cause
         _start_storage_afresh(home)

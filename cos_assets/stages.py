@@ -18,6 +18,7 @@ from resources import layout
 from resources.artefacts import Artefact, Chain
 from resources.config import load_config, remember_work_boundary
 from resources.credentials import CREDENTIALS_VARIABLE
+from resources.disk import tend_reserve
 from resources.files import make_private
 from resources.home import Home
 from resources.processes import Failure, run_child
@@ -103,6 +104,7 @@ def begin(
 ) -> Iterator[Task]:
     """Wait for the lock, which the kernel frees however we end, and only then read the clock."""
     make_private()
+    tend_reserve(home, load_config(home).settings.disk)
     with FileLock(home.lock("history" if history else "run"), mode=0o600):
         at = at or wall_clock()
         run_id = f"{at.astimezone(UTC):%Y%m%dT%H%M%SZ}-{token or secrets.token_hex(4)}"
@@ -124,6 +126,7 @@ def in_child(worker: Worker, task: Task) -> Failure | None:
 
 def run_stage(task: Task, stage: Stage, domain: str = "", launch: Launcher = in_child) -> StageOutcome:
     task = task.model_copy(update={"domain": domain})
+    tend_reserve(task.home, task.settings.disk)
     chain = Chain(task.home, chain_name(stage, domain, history=task.run.history is not None))
     worker, began, before = WORKERS[stage], time.monotonic(), chain.links.last()
     with suppress(OSError):

@@ -14,6 +14,7 @@ from typing import TypeVar
 
 from filelock import FileLock
 
+from resources.approvals import deleted_with_approval
 from resources.files import file_sha256, sync, write_atomically
 from resources.home import Home
 from resources.ledger import Ledger
@@ -55,13 +56,23 @@ class Artefact:
         return record_type.model_validate_json(self.file(name).read_bytes())
 
     def records(self, name: str, record_type: type[R]) -> Iterator[R]:
+        if name in self.deleted:
+            return
         with self.file(name).open("rb") as lines:
             yield from map(record_type.model_validate_json, lines)
+
+    @cached_property
+    def deleted(self) -> frozenset[str]:
+        """The files that the operator had deleted to free space. Their absence is not damage."""
+        absent = [name for name in self.manifest.outputs if not (self.folder / name).exists()]
+        approved = deleted_with_approval(self.home) if absent else set()
+        return frozenset(name for name in absent if f"{self.ref.path}/{name}" in approved)
 
     def damage(self) -> Breach | None:
         try:
             for name in self.manifest.outputs:
-                self.file(name)
+                if name not in self.deleted:
+                    self.file(name)
         except DamagedArtefact as error:
             return error.breach
         return None

@@ -49,7 +49,9 @@ def _chain_faults(home: Home, refs: list[ArtefactRef], listed: set[ArtefactRef])
         except DamagedArtefact as error:
             yield error.breach
         else:
-            files = manifest.outputs
+            files = {
+                name: digest for name, digest in manifest.outputs.items() if name not in artefact.deleted
+            }
             yield from filter(None, (file_fault(home, artefact.folder / name, files[name]) for name in files))
             for path in artefact.folder.iterdir():
                 if path.name not in (*files, MANIFEST) and not path.name.startswith("."):

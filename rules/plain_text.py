@@ -18,3 +18,8 @@ def one_line(text: str, limit: int = 200) -> str:
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """Such as "1 message" or "2,000 messages"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def megabytes(size: int) -> str:
+    """A size in bytes, such as "0.30 MB" or "1,200 MB"."""
+    return f"{size / 1e6:,.0f} MB" if size >= 10_000_000 else f"{max(size / 1e6, 0.01 if size else 0):.2f} MB"

@@ -23,6 +23,8 @@ COMMANDS = {
     "triage": "triage",
     "serve": "serve",
     "phone": "phone",
+    "backup": "backup",
+    "cleanup": "cleanup",
     "service": "service",
 }
 
