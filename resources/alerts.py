@@ -14,17 +14,18 @@ class Alert(Record):
     at: Instant
     notice: Notice
     key: str = ""
+    unless: str = ""  # the code of a brief's own warning that would say the same
 
 
 def _ledger(home: Home) -> Ledger[Alert]:
     return Ledger(home.ledger("alerts"), Alert)
 
 
-def raise_alert(home: Home, at: datetime, notice: Notice, key: str = "") -> bool:
+def raise_alert(home: Home, at: datetime, notice: Notice, key: str = "", unless: str = "") -> bool:
     """False, and nothing is added, if an alert with this `key` was ever raised before."""
     if key and any(alert.key == key for alert in _ledger(home).newest_first()):
         return False
-    _ledger(home).append(Alert(alert_id=secrets.token_hex(8), at=at, notice=notice, key=key))
+    _ledger(home).append(Alert(alert_id=secrets.token_hex(8), at=at, notice=notice, key=key, unless=unless))
     return True
 
 

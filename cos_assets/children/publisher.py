@@ -62,8 +62,9 @@ def publish_brief(task: Task) -> Receipt:
             inspected,
             task.warnings,
             guard_warnings(guards),
-            (alert.notice for alert in alerts),
         )
+        said = {warning.code for warning in warnings}
+        warnings = _distinct(warnings, (alert.notice for alert in alerts if alert.unless not in said))
         picture = Picture(
             at=run.at,
             settings=settings,
