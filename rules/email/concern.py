@@ -42,7 +42,8 @@ def _in_direct_mail(
     if yours or not rule.binds or "record" in facts or "service" in facts:
         return True
     spoken_to = rule.addressed or sentence[0] < reading.subject[1]
-    return spoken_to or has_deadline(reading, sentence) or reading.has("you", *reading.subject)
+    specific = bool(reading.amounts(sentence)) or has_deadline(reading, sentence)
+    return spoken_to or specific or reading.has("you", *reading.subject)
 
 
 def _advertises(rule: Rule, reading: Reading, sentence: Span, facts: frozenset[str]) -> bool:

@@ -53,7 +53,7 @@ class LanguageGuesser:
         unread = _script(sample)
         if stranger and scores[stranger] >= max(1.5, best * 1.3):
             unread = unread or stranger
-        if best < 1 and not unread and len({word for word in words if word.isalpha()}) >= _ENOUGH_WORDS:
+        if best < 2 and not unread and len({word for word in words if word.isalpha()}) >= _ENOUGH_WORDS:
             unread = "an unrecognised language"
         if best < 1.5 and not unread:
             return Languages(tuple(ranked))
