@@ -4,6 +4,7 @@ import dagster as dg
 
 from cos_assets.briefs import briefs_asset
 from cos_assets.domains import DOMAINS
+from cos_assets.evaluations import EVALUATION_JOBS, evaluation_assets
 from cos_assets.factory import domain_assets
 from cos_assets.jobs import pipeline_jobs
 from cos_assets.run_resource import RunResource
@@ -19,8 +20,9 @@ def build_definitions(home: Home) -> dg.Definitions:
             *(asset for domain in domains for asset in domain_assets(domain, settings)),
             *(asset for domain in domains for asset in domain_assets(domain, settings, history=True)),
             briefs_asset(domains, settings),
+            *evaluation_assets(home),
         ],
-        jobs=pipeline_jobs(domains),
+        jobs=[*pipeline_jobs(domains), *EVALUATION_JOBS],
         resources={
             "run": RunResource(home=str(home.root)),
             "history_run": RunResource(home=str(home.root), history=True),

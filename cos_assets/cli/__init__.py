@@ -20,6 +20,7 @@ COMMANDS = {
     "notes": "run",
     "backfill": "backfill",
     "verify": "verify",
+    "evaluate": "evaluate",
     "triage": "triage",
     "serve": "serve",
     "phone": "phone",

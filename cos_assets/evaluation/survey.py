@@ -1,0 +1,81 @@
+"""Running a period's probes, and gathering what they saw into one evaluation."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from importlib.metadata import version
+from itertools import takewhile
+
+from cos_assets.evaluation import catalogue, installation, ledgers, storage
+from cos_assets.evaluation.inquiry import Figure, Inquiry, Observation, Probe, Risk
+from cos_assets.evaluation.summary import summary
+from resources.config import load_config
+from resources.evaluation_ledger import evaluations_newest_first
+from resources.home import Home
+from resources.processes import Failure
+from resources.warehouse.period import days_before, period_warehouse
+from rules.records.evaluation import Comparison, Evaluation, Fault, Glance, Period, Proposal, Trend
+from rules.records.run import Run
+
+_DAILY: tuple[Probe, ...] = (
+    ledgers.ledger_figures,
+    ledgers.ledger_faults,
+    storage.hashes,
+    storage.disk,
+    storage.logs,
+    installation.configuration,
+    installation.backups,
+)
+_WEEKLY: tuple[Probe, ...] = (*_DAILY, installation.sending_code)
+_PROBES = {Period.DAILY: _DAILY, Period.WEEKLY: _WEEKLY, Period.MONTHLY: _WEEKLY}
+# Long enough that the monthly evaluation knows all that the others have reported.
+_REMEMBERED = timedelta(days=Period.MONTHLY.days + 2)
+_INCOMPLETE = "evaluation_incomplete"
+
+
+def survey(home: Home, period: Period, run: Run) -> Evaluation:
+    config = load_config(home)
+    since = days_before(config.settings, run.at, period.days)
+    earlier = list(takewhile(lambda each: each.at > run.at - _REMEMBERED, evaluations_newest_first(home)))
+    with period_warehouse(home, config.settings, since, run.at) as warehouse:
+        inquiry = Inquiry(home, config, period, since, run.at, version("personal-cos"), warehouse, earlier)
+        seen = [observation for probe in _PROBES[period] for observation in _observed(probe, inquiry)]
+        covered = next((row["covered_through"] for row in inquiry.rows("standing_coverage")), None)
+    values = {each.name: each.value for each in seen if isinstance(each, Figure)}
+    known = {(fault.code, fault.key) for evaluation in earlier for fault in evaluation.faults}
+    faults = [
+        each.model_copy(update={"told": each.told or (each.code, each.key) in known})
+        for each in seen
+        if isinstance(each, Fault)
+    ]
+    return Evaluation(
+        evaluation_id=run.run_id,
+        period=period,
+        since=since,
+        at=run.at,
+        healthy=not faults,
+        summary=tuple(summary(values, faults, covered)),
+        version=inquiry.version,
+        rules_hash=inquiry.rules_hash,
+        previous_at=next((each.at for each in earlier if each.period is period and each.at <= run.at), None),
+        measures=tuple(catalogue.measures(period, values, any(each.code == _INCOMPLETE for each in faults))),
+        faults=tuple(faults),
+        unflagged=tuple(each for each in seen if isinstance(each, Glance)),
+        comparison=next((each for each in seen if isinstance(each, Comparison)), None),
+        trends=tuple(each for each in seen if isinstance(each, Trend)),
+        proposals=tuple(each for each in seen if isinstance(each, Proposal)),
+        risks=tuple(each.text for each in seen if isinstance(each, Risk)),
+    )
+
+
+def _observed(probe: Probe, inquiry: Inquiry) -> Iterator[Observation]:
+    try:
+        yield from probe(inquiry)
+    except Exception as error:  # one probe's fault must not blind the others
+        name = probe.__name__.replace("_", " ")
+        yield Fault(
+            code=_INCOMPLETE,
+            key=name,
+            text=f'The "{name}" part of the self-evaluation failed.',
+            evidence=f"It stopped because {Failure.of(error).cause}. Run: cos verify",
+            artefact=inquiry.home.relative(inquiry.home.evaluation_ledger(inquiry.at)),
+        )

@@ -1,0 +1,1 @@
+"""DuckDB over the ledgers and artefacts. It lives in memory, and holds the only copy of nothing."""
