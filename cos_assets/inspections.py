@@ -1,4 +1,4 @@
-"""Checks of the installation itself. The publisher runs each one, and puts what it says on top of the brief."""
+"""Checks of the installation itself. The publisher puts what each one says on top of the brief."""
 
 from collections.abc import Callable, Iterable, Iterator
 
@@ -29,7 +29,8 @@ def _sources(home: Home, settings: Settings, run: Run) -> Iterator[Notice]:
     kinds = {kind for domain in DOMAINS.values() for kind in domain.readers}
     for name, source in settings.sources.items():
         if source.kind not in kinds:
-            text = f'"{name}" was not read: its kind in config/providers.toml must be one of {", ".join(sorted(kinds))}.'
+            known = ", ".join(sorted(kinds))
+            text = f'"{name}" was not read: its kind in config/providers.toml must be one of {known}.'
             yield Notice(code="config_invalid", text=text)
 
 

@@ -1,6 +1,7 @@
 """What Dagster is told of a stage: counts, hashes, paths and guard results, and never mail text."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import dagster as dg
 
@@ -26,9 +27,9 @@ def check_specs(key: dg.AssetKey, guards: Iterable[Guard]) -> list[dg.AssetCheck
 
 
 def materialization(
-    key: dg.AssetKey, outcome: StageOutcome, guards: Iterable[Guard], **extra: dg.MetadataValue[object]
+    key: dg.AssetKey, outcome: StageOutcome, guards: Iterable[Guard], **extra: Any
 ) -> dg.MaterializeResult[None]:
-    metadata: dict[str, object] = {"result": outcome.result.value, **extra}
+    metadata: dict[str, Any] = {"result": outcome.result.value, **extra}
     if artefact := outcome.artefact:
         manifest = artefact.manifest
         metadata |= manifest.summary.counts | {

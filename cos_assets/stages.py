@@ -64,7 +64,7 @@ WORKERS = {
     Stage.BRIEFS: Worker(
         "publisher",
         "cos_assets.children.publisher",
-        "verifier_seconds",
+        "publisher_seconds",
         "This emergency brief repeats the last open items. Nothing was lost.",
     ),
 }

@@ -112,9 +112,8 @@ class Composer:
         if len(attached) == 1:
             yield self._short(attached[0])
         elif attached:
-            yield Entry(
-                text=f"{len(attached)} messages with attachments, from {_senders_of(attached)}. See: cos items"
-            )
+            senders = _senders_of(attached)
+            yield Entry(text=f"{len(attached)} messages with attachments, from {senders}. See: cos items")
 
     def _announced(self) -> list[Item]:
         picture = self._picture

@@ -28,7 +28,8 @@ def audit(home: Home) -> list[Breach]:
 
 def spot_check(home: Home, audited: Mapping[str, int]) -> tuple[list[Breach], dict[str, int]]:
     """The newest artefacts and the next few older ones. Returns how far it got in each chain."""
-    breaches, reached = [], {}
+    breaches: list[Breach] = []
+    reached = {}
     for chain in Chain.every(home):
         refs = list(chain.links)
         older = refs[:-_NEWEST]

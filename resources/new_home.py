@@ -9,7 +9,7 @@ from resources.rule_packs import starter_pack
 
 _STARTERS = {
     "system": "# Your zone, addresses, work boundary and horizons. `cos config show` lists every key.\n",
-    "providers": "# The sources that are read. Add one with `cos source add`. No password is ever kept here.\n",
+    "providers": "# What is read. Add to it with `cos source add`. No password is ever kept here.\n",
     "features": "# What a model may observe and show. The rules run whatever these say.\n",
     "schedules": """\
 # Local times, in the zone of system.toml.

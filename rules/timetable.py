@@ -53,7 +53,7 @@ def _instants(
 
 
 def longest_wait(settings: Settings) -> timedelta:
-    """The most that may pass between two briefs, with the grace period and an hour for daylight saving."""
+    """The most that may pass between two briefs, with the grace period and a daylight-saving hour."""
     minutes = sorted(int(text[:2]) * 60 + int(text[3:]) for text in settings.schedules.briefs)
     gaps = [
         later - earlier for earlier, later in zip(minutes, [*minutes[1:], minutes[0] + 1440], strict=True)

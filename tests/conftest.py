@@ -10,3 +10,11 @@ def installation(tmp_path):
     from tests.support.installation import Installation
 
     return Installation(tmp_path / "installation")
+
+
+@pytest.fixture
+def dovecot():
+    from tests.support.dovecot import Dovecot
+
+    with Dovecot() as server:
+        yield server

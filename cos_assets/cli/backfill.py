@@ -38,7 +38,8 @@ def backfill(context: click.Context, since: date, at: datetime, as_json: bool) -
         raise InputError(f"--since must be from {FIRST_HISTORY_DAY} to {last}.")
     if not settings.sources:
         raise InputError("There is no source to read. Add one: cos source add imap --help")
-    stored, problems = 0, []
+    stored = 0
+    problems: list[str] = []
     while last >= since and not problems:  # newest first, since recent mail matters most
         first = max(since, last - timedelta(days=HISTORY_DAYS_PER_RUN - 1))
         with working(f"Reading {first} to {last}"):

@@ -28,9 +28,7 @@ def verify(context: click.Context, as_json: bool) -> None:
         say_json({"ok": not breaches, "artefacts": total, "problems": problems})
     elif breaches:
         say("\n".join(f"{breach.subject} {breach.reason}" for breach in breaches))
-        say(
-            f"{counted(len(breaches), 'problem')}. Briefs go on. Copy these files back from a backup to mend them."
-        )
+        say(f"{counted(len(breaches), 'problem')}. Briefs go on. To mend a file, copy it from a backup.")
     else:
         say(f"{counted(total, 'artefact')} checked, and every hash holds.")
     context.exit(1 if breaches else 0)

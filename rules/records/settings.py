@@ -137,6 +137,7 @@ class Limits(Section):
     rules_seconds: PositiveInt = 240
     enricher_seconds: PositiveInt = 120
     verifier_seconds: PositiveInt = 240
+    publisher_seconds: PositiveInt = 240
     run_seconds: PositiveInt = 2400
 
 
