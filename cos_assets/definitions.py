@@ -2,6 +2,7 @@
 
 import dagster as dg
 
+from cos_assets.backup_upkeep import backup_job, backup_schedule
 from cos_assets.briefs import briefs_asset
 from cos_assets.domains import DOMAINS
 from cos_assets.evaluations import EVALUATION_JOBS, evaluation_assets
@@ -22,7 +23,8 @@ def build_definitions(home: Home) -> dg.Definitions:
             briefs_asset(domains, settings),
             *evaluation_assets(home),
         ],
-        jobs=[*pipeline_jobs(domains), *EVALUATION_JOBS],
+        jobs=[*pipeline_jobs(domains), *EVALUATION_JOBS, backup_job(home)],
+        schedules=[backup_schedule(home)],
         resources={
             "run": RunResource(home=str(home.root)),
             "history_run": RunResource(home=str(home.root), history=True),
