@@ -8,6 +8,7 @@ from resources import layout
 from resources.artefacts import Chain, DamagedArtefact
 from resources.home import Home
 from resources.ledger import Ledger
+from resources.publications import receipts
 from rules.errors import InputError
 from rules.items.corrections import mailed_corrections
 from rules.items.evidence import Evidence, new_id
@@ -30,15 +31,21 @@ class ItemStore:
         self._corrections = Ledger(home.ledger("corrections"), Correction)
         self.evidence = list(self._evidence)
         self.corrections = list(self._corrections)
+        self.briefs = [receipt.run.at for receipt in receipts(home)]
 
     def items(self, settings: Settings, at: datetime) -> list[Item]:
-        return fold(self.evidence, self.corrections, settings, at)
+        return fold(self.evidence, self.corrections, settings, at, self.briefs)
 
     def item(self, typed_id: str, settings: Settings, at: datetime) -> Item:
-        wanted = typed_id.strip().strip("[]").lower()
-        for item in self.items(settings, at):
-            if wanted == item.id or wanted in item.aliases:
-                return item
+        """By its own id, by an alias, or by the id of any message that it cites."""
+        wanted = typed_id.strip().strip("[]()#.,:").lower()
+        cited = [
+            item
+            for item in self.items(settings, at)
+            if any(piece.item_id == wanted for piece in item.evidence)
+        ]
+        if cited:
+            return next((item for item in cited if wanted in (item.id, *item.aliases)), cited[0])
         raise InputError(f'No item has the id "{one_line(typed_id, 40)}". To list them, run: cos items')
 
     def record(self, findings: Iterable[tuple[Finding, bool]], sequence: int, at: datetime) -> None:

@@ -3,35 +3,63 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from rules.items.evidence import Evidence, is_reply
-from rules.items.matter import Matter, contradicts, topic
+from rules.items.corrections import came_after
+from rules.items.evidence import Evidence
+from rules.items.joining import SAME_CYCLE
+from rules.items.matter import Matter
+from rules.items.traits import is_forward, is_from_a_machine, is_reply, topic
 from rules.records.finding import Finding, Kind, Payment
 
 # Issuers often confirm one payment twice: once when it is made, and once when it clears.
 _ECHO = timedelta(days=5)
+# How long after `cos done` a receipt may still be that bill's own.
+_RECEIPT_LAG = timedelta(days=10)
+# One hint is shown. A few more are cited, and an issuer's every later receipt would be noise.
+_MOST_HINTS = 5
 
 
 def apply_payment(evidence: Evidence, earlier: Sequence[Matter]) -> bool:
     """Apply a payment to the issuer's earlier bills. True if it bore on any."""
+    owed = [matter for matter in earlier if matter.is_owed]
+    # A forged copy of a bill must not stop its receipt from closing the real one.
+    genuine = [bill for bill in owed if not bill.last.finding.capped]
+    doubtful = [bill for bill in owed if bill.last.finding.capped]
+    return _apply(evidence, genuine) or _apply(evidence, doubtful)
+
+
+def _apply(evidence: Evidence, owed: Sequence[Matter]) -> bool:
     payment = evidence.finding
-    bills = [bill for bill in earlier if bill.is_owed and not contradicts(bill, payment)]
-    referred = [bill for bill in bills if bill.references & set(payment.references)]
+    bills = [bill for bill in owed if not bill.contradicts(payment)]
+    referred = [bill for bill in bills if not bill.references.isdisjoint(payment.references)]
+    referred = [bill for bill in referred if not _is_past(bill, evidence)] or referred
     if len(referred) > 1:
         referred = [bill for bill in referred if _same_amount(bill, payment)] or referred
+    bills = [bill for bill in bills if not _is_past(bill, evidence)]
     matches = referred or [bill for bill in bills if _same_amount(bill, payment)]
     unpaid = [bill for bill in matches if not bill.closed_by]
     echoed = [bill for bill in matches if bill.closed_by and evidence.dated - bill.closed_by.dated <= _ECHO]
     if len(unpaid) == 1 and not echoed and _settles(payment, unpaid[0]):
         unpaid[0].close(evidence)
         return True
-    if matches and not unpaid:
-        if referred or echoed:
-            (echoed or referred)[-1].related.append(evidence)
-        return bool(referred or echoed)
-    hinted = unpaid or [bill for bill in bills if not bill.closed_by and _could_bear_on(payment, bill)]
+    if not unpaid and (referred or echoed):
+        (echoed or referred)[-1].related.append(evidence)
+        return True
+    hinted = unpaid or [bill for bill in bills if not bill.closed_by and _could_be_part(payment, bill)]
+    hinted = hinted or [bill for bill in owed if _only_numbers_differ(bill, evidence)]
     for bill in hinted:
-        bill.possibly_paid.append(evidence)
+        bill.possibly_paid[:] = [*bill.possibly_paid[1 - _MOST_HINTS :], evidence]
     return bool(hinted)
+
+
+def _is_past(bill: Matter, payment: Evidence) -> bool:
+    """Out of the operator's sight for so long that it would only cloud every later receipt of its amount."""
+    paid_on, mailed = payment.dated.date(), bill.last.dated.date()
+    last_day = max(mailed, bill.deadline or mailed)
+    if bill.done and came_after(payment, bill.done) and not came_after(bill.last, bill.done):
+        # A correction's own time can be far from the mail's, when runs are given another instant.
+        done_on = bill.done.at.date() if bill.last.dated <= bill.done.at <= payment.dated else last_day
+        return paid_on - done_on > _RECEIPT_LAG
+    return bill.historical and paid_on - last_day > SAME_CYCLE
 
 
 def _same_amount(bill: Matter, payment: Finding) -> bool:
@@ -43,30 +71,51 @@ def _settles(payment: Finding, bill: Matter) -> bool:
     return payment.payment is Payment.PAID and not short
 
 
-def _could_bear_on(payment: Finding, bill: Matter) -> bool:
-    if payment.amount is None or bill.amount is None:
-        return True
-    same_account = bool(bill.accounts & set(payment.accounts))
-    return payment.amount < bill.amount and (payment.payment is Payment.PARTIAL or same_account)
+def _could_be_part(payment: Finding, bill: Matter) -> bool:
+    return payment.amount is None or bill.amount is None or payment.amount < bill.amount
+
+
+def _only_numbers_differ(bill: Matter, evidence: Evidence) -> bool:
+    """A card's digits or a bare receipt number can look like a rival to the bill's own number."""
+    payment = evidence.finding
+    return (
+        _same_amount(bill, payment)
+        and not (bill.closed_by or _is_past(bill, evidence))
+        and not any(number[0].isalpha() for number in payment.references)
+        and (payment.currency or bill.currency) == (bill.currency or payment.currency)
+    )
 
 
 def answers(sent: Finding, question: Matter) -> bool:
     """Whether the operator's mail is a reply to whoever asked. Forwarding it to someone else is not."""
     asked = question.last.finding
-    return (
-        question.kind is Kind.QUESTION
-        and any(evidence.sender in sent.recipients for evidence in question.raised_by)
-        and (_in_thread(sent, question) or (is_reply(sent) and topic(sent) == topic(asked)))
+    if not _wants_only_a_reply(question) or is_from_a_machine(sent):
+        return False
+    return any(evidence.sender in sent.recipients for evidence in question.raised_by) and (
+        _in_thread(sent, question)
+        or (is_reply(sent) and not is_forward(sent) and topic(sent) == topic(asked))
+    )
+
+
+def _wants_only_a_reply(matter: Matter) -> bool:
+    """A question, however hard it was pressed since; or mail that was shown only on general signs."""
+    vague = {"action_required", "strong_signals", "general_signals"}
+    if Kind.QUESTION in matter.kinds:
+        vague |= {"request", "dated_request", "attachment"}
+    elif matter.kind is not Kind.EVENT:
+        return False
+    return all(
+        finding.kind is Kind.QUESTION or vague.issuperset(finding.reason_codes[:1])
+        for finding in matter.findings
     )
 
 
 def is_answer_to(received: Finding, waiting: Matter) -> bool:
-    asked = waiting.last.finding
-    if received.capped or "automatic_reply" in received.reason_codes:
+    asked, sender = waiting.last.finding, received.source_citation.sender
+    if received.capped or is_from_a_machine(received) or sender == waiting.last.sender:
         return False
-    from_recipient = received.source_citation.sender in asked.recipients
     return _in_thread(received, waiting) or (
-        from_recipient and is_reply(received) and topic(received) == topic(asked)
+        sender in asked.recipients and is_reply(received) and topic(received) == topic(asked)
     )
 
 

@@ -1,7 +1,8 @@
 """Which of the operator's corrections are in force."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
 from urllib.parse import quote
@@ -11,7 +12,8 @@ from rules.records.correction import Action, Correction
 from rules.records.publication import Link
 
 _LINKED = {Action.DONE: "Done", Action.SNOOZE: "Snooze a week", Action.NOT_IMPORTANT: "Not important"}
-_SUBJECT = re.compile(rf"\s*cos\s+({'|'.join(Action)})\s+(\w+)\s+(\w+)(?:\s+(\d{{4}}-\d\d-\d\d))?\s*")
+# Some mail apps keep the "+" of a form-encoded space.
+_SUBJECT = re.compile(rf"cos ({'|'.join(Action)}) (\w+) (\w+)(?: (\d{{4}}-\d\d-\d\d))?")
 _SNOOZE = timedelta(days=7)
 
 
@@ -24,6 +26,27 @@ def in_force(corrections: Iterable[Correction]) -> list[Correction]:
         elif standing:
             standing.pop()
     return standing
+
+
+class CorrectionIndex:
+    """The corrections ledger, looked up by the id that each was made under."""
+
+    def __init__(self, corrections: Iterable[Correction]) -> None:
+        self._by_id: defaultdict[str, list[tuple[int, Correction]]] = defaultdict(list)
+        for place, correction in enumerate(corrections):
+            self._by_id[correction.item_id].append((place, correction))
+        self._standing = [each for item_id in self._by_id for each in in_force(self.of([item_id]))]
+
+    def of(self, ids: Sequence[str]) -> tuple[Correction, ...]:
+        """Undone or not, in the order of their making."""
+        return tuple(each for _, each in sorted(pair for one in ids for pair in self._by_id.get(one, ())))
+
+    def standing(self, *actions: Action) -> dict[str, Correction]:
+        """For each id, the first correction of these sorts that is still in force."""
+        return {each.item_id: each for each in reversed(self._standing) if each.action in actions}
+
+    def latest(self, action: Action) -> dict[str, Correction]:
+        return {each.item_id: each for each in self._standing if each.action is action}
 
 
 def came_after(evidence: Evidence, correction: Correction) -> bool:
@@ -50,15 +73,17 @@ def mailed_corrections(new: Iterable[Evidence], known: Iterable[Evidence]) -> It
     handles = {evidence.item_id: evidence.handle for evidence in known}
     for evidence in sorted(new, key=lambda each: each.dated):
         finding = evidence.finding
-        match = _SUBJECT.fullmatch(finding.source_citation.subject.lower())
+        match = _SUBJECT.fullmatch(
+            " ".join(finding.source_citation.subject.lower().replace("+", " ").split())
+        )
         if not (match and finding.from_operator and handles.get(match[2]) == match[3]):
             continue
         action, day = Action(match[1]), None
         with suppress(ValueError):
             day = date.fromisoformat(match[4] or "")
-        if action is Action.SNOOZE:
-            day = day or evidence.dated.date() + _SNOOZE
-        if day or action is not Action.DUE:
+        if action is Action.SNOOZE and not match[4]:
+            day = evidence.dated.date() + _SNOOZE
+        if (day is not None) == (action in (Action.SNOOZE, Action.DUE)):
             yield Correction(
                 item_id=match[2],
                 action=action,

@@ -1,17 +1,16 @@
 """The findings that are kept for life, because an item rests on them or could."""
 
-import re
 from collections.abc import Container
 from datetime import datetime
 
 from pydantic import Field
 
+from rules.items.traits import is_reply
 from rules.records.base import Instant, Record, Visibility, sha256
 from rules.records.finding import Finding, Kind
 
 # No vowels, so that an id spells nothing, and nothing that looks like 0 or 1.
 ALPHABET = "23456789bcdfghjkmnpqrstvwxz"
-_REPLY_PREFIX = re.compile(r"\s*(re|aw|sv|rép|rep)\s*:", re.IGNORECASE)
 
 
 class Evidence(Record):
@@ -33,9 +32,12 @@ class Evidence(Record):
     def sender(self) -> str:
         return self.finding.source_citation.sender
 
-
-def is_reply(finding: Finding) -> bool:
-    return bool(finding.replies_to or _REPLY_PREFIX.match(finding.source_citation.subject))
+    @property
+    def correspondents(self) -> tuple[str, ...]:
+        """Whoever is at the other end."""
+        return (
+            self.finding.recipients if self.finding.kind is Kind.SENT else (self.sender,) * bool(self.sender)
+        )
 
 
 def worth_keeping(finding: Finding, watched_senders: Container[str]) -> bool:

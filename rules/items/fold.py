@@ -1,21 +1,23 @@
 """Evidence and corrections in, items out. The same inputs always give the same items."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
+from rules.email.boundary import holds_work, is_work
+from rules.email.envelope import MailContent
 from rules.horizons import DEADLINE_KINDS
-from rules.items.corrections import came_after, in_force
+from rules.items.corrections import CorrectionIndex, came_after
 from rules.items.evidence import Evidence
 from rules.items.grouping import group
 from rules.items.item import Item, State
 from rules.items.matter import Matter
+from rules.items.overruling import Overruling
 from rules.items.placing import Place, Placing
 from rules.records.base import Visibility
 from rules.records.correction import Action, Correction
-from rules.records.finding import Kind, Payment
-from rules.records.settings import Settings
+from rules.records.finding import Finding, Kind, Payment
+from rules.records.settings import Settings, Work
 
 _HINTS = {
     Payment.PARTIAL: "a part payment was seen",
@@ -26,42 +28,59 @@ _DATE_REASONS = frozenset({"date_not_read", "ambiguous_date"})
 
 
 def fold(
-    evidence: Sequence[Evidence], corrections: Sequence[Correction], settings: Settings, at: datetime
+    evidence: Sequence[Evidence],
+    corrections: Sequence[Correction],
+    settings: Settings,
+    at: datetime,
+    briefs: Sequence[datetime] = (),
 ) -> list[Item]:
-    """Every item there has ever been, the most pressing first. Both sequences are in ledger order."""
+    """Every item there has ever been, the most pressing first.
+
+    Evidence and corrections are in ledger order. `briefs` holds the instants of those published so far.
+    """
     # A finding recorded again, as when the verifier raised an unverified one, replaces the first.
-    current = list({piece.finding.finding_id: piece for piece in evidence}.values())
-    age = {piece.item_id: (piece.sequence, piece.dated, piece.item_id) for piece in current}
-    standing = _standing_corrections(corrections)
-    done_at = {
-        each.item_id: each.at for each in standing if each.action in (Action.DONE, Action.NOT_IMPORTANT)
-    }
-    folding = _Folding(settings, at, age, corrections, _muted(current, standing))
-    matters = group(current, done_at, watched_senders(current, corrections))
-    return sorted(map(folding.item, matters), key=_pressing_first)
+    latest = {piece.finding.finding_id: piece for piece in evidence}
+    current = [piece for piece in latest.values() if not _is_work(piece.finding, settings.work)]
+    index = CorrectionIndex(corrections)
+    days = sorted({moment.astimezone(settings.zone).date() for moment in briefs})
+    folding = _Folding(settings, at, days, index, _muted(current, index))
+    return sorted(map(folding.item, group(current, index, _watched(current, index))), key=_pressing_first)
 
 
 def watched_senders(evidence: Iterable[Evidence], corrections: Iterable[Correction]) -> set[str]:
     """Those of whom the operator said "always tell me"."""
-    ids = {each.item_id for each in _standing_corrections(corrections) if each.action is Action.ALWAYS}
-    return {piece.sender for piece in evidence if piece.item_id in ids and piece.sender}
+    return set(_watched(evidence, CorrectionIndex(corrections)))
 
 
-def _standing_corrections(corrections: Iterable[Correction]) -> list[Correction]:
-    by_item = defaultdict(list)
-    for correction in corrections:
-        by_item[correction.item_id].append(correction)
-    return [correction for own in by_item.values() for correction in in_force(own)]
+def _watched(evidence: Iterable[Evidence], index: CorrectionIndex) -> dict[str, Correction]:
+    always = index.standing(Action.ALWAYS)
+    return {
+        party: always[piece.item_id]
+        for piece in evidence
+        if piece.item_id in always
+        for party in piece.correspondents
+    }
 
 
-def _muted(evidence: Iterable[Evidence], standing: Iterable[Correction]) -> dict[tuple[str, str], Correction]:
+def _muted(evidence: Sequence[Evidence], index: CorrectionIndex) -> dict[tuple[str, str], Correction]:
     """The sender and rule of each item that the operator called not important."""
-    dismissed = {each.item_id: each for each in standing if each.action is Action.NOT_IMPORTANT}
+    dismissed, watched = index.standing(Action.NOT_IMPORTANT), _watched(evidence, index)
     return {
         (piece.sender, piece.finding.rule_id): dismissed[piece.item_id]
         for piece in evidence
-        if piece.item_id in dismissed
+        if piece.item_id in dismissed and piece.sender not in watched and not piece.finding.capped
     }
+
+
+def _is_work(finding: Finding, work: Work) -> bool:
+    """The boundary can be drawn wider after mail was stored."""
+    if not (work.domains or work.addresses or work.terms):
+        return False
+    cited = finding.source_citation
+    words = [cited.subject, cited.sender_name, *(match.sentence for match in finding.matched_evidence)]
+    return any(is_work(address, work) for address in (cited.sender, *finding.recipients)) or holds_work(
+        MailContent(text="\n".join(words)), work
+    )
 
 
 def _pressing_first(item: Item) -> tuple[bool, date, float, str]:
@@ -75,22 +94,27 @@ def _pressing_first(item: Item) -> tuple[bool, date, float, str]:
 class _Folding:
     settings: Settings
     at: datetime
-    age: dict[str, tuple[int, datetime, str]]
-    corrections: Sequence[Correction]
+    brief_days: Sequence[date]
+    corrections: CorrectionIndex
     muted: dict[tuple[str, str], Correction]
 
     def item(self, matter: Matter) -> Item:
-        first, *younger = sorted(matter.raised_by, key=lambda piece: self.age[piece.item_id])
-        ids = {piece.item_id for piece in matter.raised_by}
-        own = tuple(correction for correction in self.corrections if correction.item_id in ids)
-        standing = {correction.action: correction for correction in in_force(own)}
-        given = standing.get(Action.DUE)
+        first, *younger = sorted(
+            _named(matter), key=lambda piece: (piece.sequence, piece.dated, piece.item_id)
+        )
+        own = self.corrections.of([piece.item_id for piece in (first, *younger)])
+        overruling = Overruling(matter, own)
+        given = overruling.given_date
         placing = self._placing(matter, given)
-        place = self._corrected(matter, placing.place(), standing)
-        dated = next((each for each in reversed(list(matter.findings)) if each.deadline), matter.last.finding)
+        place = placing.place()
+        place = overruling.place(
+            place, self._dismissed_like(matter, place), placing.today, self.settings.horizons
+        )
+        dated = matter.dated_by or matter.last.finding
         lead = next((each for each in reversed(matter.raised_by) if each.finding.urgent), matter.last)
-        reasons = [*lead.finding.reason_codes, place.reason, "possibly_paid" if matter.possibly_paid else ""]
-        hidden = _DATE_REASONS if given else frozenset()
+        hinted = matter.possibly_paid and not matter.closed_by
+        reasons = [*lead.finding.reason_codes, place.reason, "possibly_paid" if hinted else ""]
+        hidden = _DATE_REASONS if given or dated.due else frozenset()
         return Item(
             id=first.item_id,
             aliases=tuple(piece.item_id for piece in younger),
@@ -110,7 +134,7 @@ class _Folding:
             reasons=tuple(dict.fromkeys(code for code in reasons if code and code not in hidden)),
             remarks=tuple(dict.fromkeys(_remarks(matter, given))),
             long_overdue=placing.long_overdue,
-            snoozed_until=standing[Action.SNOOZE].day if place.state is State.SNOOZED else None,
+            snoozed_until=overruling.snoozed_until if place.state is State.SNOOZED else None,
             lead=lead,
             closed_by=matter.closed_by if place.state is State.CLOSED else None,
             evidence=tuple(matter.everything),
@@ -128,32 +152,7 @@ class _Folding:
         )
         kind = Kind.TASK if given and matter.kind not in DEADLINE_KINDS else matter.kind
         deadline = given.day if given else matter.deadline
-        return Placing(matter, kind, deadline, urgent, self.settings, self.at)
-
-    def _corrected(self, matter: Matter, place: Place, standing: dict[Action, Correction]) -> Place:
-        def holds(action: Action) -> bool:
-            return action in standing and not _overtaken(matter, standing[action])
-
-        if matter.closed_by:
-            closer = "a receipt" if matter.closed_by.finding.payment else "a reply"
-            return Place(State.CLOSED, Visibility.NOTE, f"{closer} closed it")
-        if holds(Action.DONE):
-            return Place(State.DONE, Visibility.NOTE, "you marked it done")
-        if holds(Action.NOT_IMPORTANT):
-            return Place(State.DISMISSED, Visibility.NOTE, "you marked it not important")
-        if place.state is State.OPEN and (like := self._dismissed_like(matter, place)):
-            return Place(
-                State.DISMISSED, Visibility.NOTE, f"it is like {like}, which you marked not important"
-            )
-        until = standing[Action.SNOOZE].day if holds(Action.SNOOZE) else None
-        if until and place.state is not State.DORMANT:
-            left = (until - self.at.astimezone(self.settings.zone).date()).days
-            level = max(place.visibility, Visibility.REVIEW)
-            if left > 0:
-                return Place(State.SNOOZED, level, f"you snoozed it until {until}", place.reason)
-            if place.state is not State.OPEN and -left < self.settings.horizons.linger:
-                return Place(State.OPEN, level, "its snooze has ended")
-        return place
+        return Placing(matter, kind, deadline, urgent, self.settings, self.at, self.brief_days)
 
     def _dismissed_like(self, matter: Matter, place: Place) -> str | None:
         """Later mail of a dismissed sort is a note; but never money, law, a date, or anything at act."""
@@ -165,17 +164,10 @@ class _Folding:
         return None
 
 
-def _overtaken(matter: Matter, correction: Correction) -> bool:
-    """A failure, a demand or a fresh question after the correction brings the item back."""
-    seen = [piece for piece in matter.raised_by if not came_after(piece, correction)]
-    deadlines = {piece.finding.deadline for piece in seen}
-    return any(
-        piece.finding.urgent
-        or piece.finding.kind is Kind.QUESTION
-        or piece.finding.deadline not in {*deadlines, None}
-        for piece in matter.raised_by
-        if seen and came_after(piece, correction)
-    )
+def _named(matter: Matter) -> list[Evidence]:
+    """Every piece whose id the operator may know the item by. A crossed reminder may have been seen first."""
+    shown = [piece for piece in matter.related if piece.finding.kind is matter.kind is not Kind.NOTE]
+    return matter.raised_by + shown
 
 
 def _title(matter: Matter, lead: Evidence) -> str:
@@ -193,8 +185,10 @@ def _remarks(matter: Matter, given: Correction | None) -> Iterator[str]:
         yield from last.remarks
     elif not given:
         yield from matter.newest(lambda finding: finding.remarks if finding.deadline else None) or ()
-    if matter.reopened:
+    if matter.disputed and not matter.closed_by:
+        yield "You reopened this."
+    elif matter.reopened:
         yield "Open again: this came after the receipt."
-    for hint in matter.possibly_paid[-1:]:
+    for hint in [] if matter.closed_by else matter.possibly_paid[-1:]:
         seen = _HINTS.get(hint.finding.payment or Payment.PAID, "a receipt was seen that does not prove it")
         yield f"Possibly paid: {seen}."

@@ -1,140 +1,157 @@
 """Sorting evidence into matters, by the messages' own dates, so the order of collection never counts."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping
-from datetime import datetime, timedelta
+from collections.abc import Iterable, Mapping
+from datetime import datetime
 
 from rules.items.closing import answers, apply_payment, is_answer_to
+from rules.items.corrections import CorrectionIndex, came_after
 from rules.items.evidence import Evidence
 from rules.items.joining import matter_for
 from rules.items.matter import Matter
+from rules.items.traits import is_from_a_machine, is_owed, is_reply, topic
 from rules.records.base import Visibility
-from rules.records.finding import Kind, Payment
+from rules.records.correction import Action, Correction
+from rules.records.finding import Finding, Kind, Payment
 
-# How long after `cos done` a receipt may still be that bill's own.
-_RECEIPT_LAG = timedelta(days=10)
-# How many of one issuer's matters are compared by likeness. Older ones are still found by reference.
-_MEMORY = 40
+_Key = tuple[object, ...]
+# How many matters are kept under one key. It bounds the work for each message, and so keeps the fold linear.
+_MEMORY = 24
 
 
 def group(
-    evidence: Iterable[Evidence], done_at: Mapping[str, datetime], watched: Container[str]
+    evidence: Iterable[Evidence], corrections: CorrectionIndex, watched: Mapping[str, Correction]
 ) -> list[Matter]:
-    """`done_at` holds the ids that the operator closed; `watched`, the senders they always want shown."""
-    grouping = _Grouping(done_at, watched)
+    """`watched` holds the senders that the operator always wants shown."""
+    grouping = _Grouping(corrections, watched)
     for piece in sorted(evidence, key=_chronology):
         grouping.take(piece)
     return grouping.matters
 
 
-def _chronology(evidence: Evidence) -> tuple[datetime, bool, datetime, str]:
+def _chronology(evidence: Evidence) -> tuple[datetime, bool, bool, datetime, str]:
     finding = evidence.finding
-    closes = finding.kind in (Kind.PAYMENT, Kind.SENT)
-    return evidence.dated, closes, finding.source_citation.received_at, finding.finding_id
+    follows = finding.kind is Kind.PAYMENT or is_reply(finding)
+    return evidence.dated, follows, finding.urgent, finding.source_citation.received_at, finding.finding_id
 
 
 class _Grouping:
-    def __init__(self, done_at: Mapping[str, datetime], watched: Container[str]) -> None:
-        self._done_at, self._watched = done_at, watched
+    def __init__(self, corrections: CorrectionIndex, watched: Mapping[str, Correction]) -> None:
+        self._done = corrections.standing(Action.DONE, Action.NOT_IMPORTANT)
+        self._disputed = corrections.latest(Action.REOPEN)
+        self._watched = watched
         self.matters: list[Matter] = []
-        self._index: defaultdict[tuple[str, ...], dict[Matter, None]] = defaultdict(dict)
+        self._index: defaultdict[_Key, dict[Matter, None]] = defaultdict(dict)
 
     def take(self, evidence: Evidence) -> None:
         finding = evidence.finding
         if finding.kind is Kind.SENT:
             self._take_sent(evidence)
             return
-        for waiting in self._near(("awaiting", evidence.sender), *self._threads(evidence)):
+        conversation = self._conversation(finding, [evidence.sender])
+        for waiting in conversation:
             if waiting.kind is Kind.SENT and not waiting.closed_by and is_answer_to(finding, waiting):
                 waiting.close(evidence)
-        pays = finding.payment not in (None, Payment.FAILED) and not finding.capped
-        if pays and apply_payment(evidence, self._payable(evidence)):
+        pays = finding.kind is Kind.PAYMENT and not finding.capped
+        if pays and apply_payment(evidence, self._of_issuer(evidence)) and not finding.urgent:
             return
-        if finding.visibility > Visibility.NOTE or evidence.sender in self._watched:
+        watch = self._watched.get(evidence.sender)
+        if finding.visibility > Visibility.NOTE or (watch and came_after(evidence, watch)):
             self._raise(evidence)
-        else:
-            self._take_nudge(evidence)
+        elif not (finding.capped or is_from_a_machine(finding)):
+            self._take_nudge(evidence, conversation)
 
     def _raise(self, evidence: Evidence) -> None:
         finding = evidence.finding
-        threads = [matter for matter in self._near(*self._threads(evidence)) if matter.kind is not Kind.SENT]
-        matter = matter_for(evidence, self._of_issuer(evidence), threads)
-        if matter is None:
-            matter = self._start(evidence)
-        elif matter.closed_by and not finding.urgent:
+        threads = [matter for matter in self._near(_threads(finding)) if matter.kind is not Kind.SENT]
+        matter = matter_for(evidence, self._of_issuer(evidence), threads) or self._start()
+        if matter.closed_by and not finding.urgent:
             matter.related.append(evidence)  # a reminder that crossed with the payment
         else:
             matter.reopen()
-            matter.raised_by.append(evidence)
+            self._add(matter, evidence)
             if finding.payment is Payment.FAILED:
                 matter.related += matter.possibly_paid
                 matter.possibly_paid = []
-        issuer = (finding.domain, finding.issuer or evidence.sender)
-        keys = [("reference", *issuer, reference) for reference in finding.references]
-        self._file(
-            matter, ("issuer", *issuer), ("from", evidence.sender), ("message", finding.message_id), *keys
-        )
+            elif finding.payment is Payment.PARTIAL and len(matter.raised_by) > 1:
+                matter.possibly_paid.append(evidence)
+        self._file(matter, _issuer_keys(evidence, owed=matter.is_owed))
+        self._file(matter, [("topic", evidence.sender, topic(finding)), ("message", finding.message_id)])
 
     def _take_sent(self, evidence: Evidence) -> None:
         sent = evidence.finding
-        near = self._near(*(("from", address) for address in sent.recipients), *self._threads(evidence))
-        unanswered = [matter for matter in near if not matter.closed_by]
-        for question in unanswered:
+        conversation = [each for each in self._conversation(sent, sent.recipients) if not each.closed_by]
+        for question in conversation:
             if answers(sent, question):
                 question.close(evidence)
-        if sent.asks:
-            chased = [matter for matter in self._near(*self._threads(evidence)) if matter.kind is Kind.SENT]
-            if chased and not chased[-1].closed_by:
-                waiting = chased[-1]
-                waiting.raised_by.append(evidence)
-            else:
-                waiting = self._start(evidence)
-            self._file(waiting, ("message", sent.message_id), *(("awaiting", to) for to in sent.recipients))
+        if sent.asks and not is_from_a_machine(sent):
+            chased = [each for each in conversation if each.kind is Kind.SENT]
+            waiting = chased[-1] if chased and not chased[-1].was_over_before(evidence) else self._start()
+            self._add(waiting, evidence)
+            topics = [("topic", address, topic(sent)) for address in sent.recipients]
+            self._file(waiting, [("message", sent.message_id), *topics])
 
-    def _take_nudge(self, evidence: Evidence) -> None:
+    def _take_nudge(self, evidence: Evidence, conversation: Iterable[Matter]) -> None:
         """A reply that says nothing by itself, such as "Any news", still belongs to its open question."""
-        for matter in self._near(*self._threads(evidence)):
+        for matter in conversation:
             if (
-                matter.kind is not Kind.SENT
-                and not matter.closed_by
+                not matter.closed_by
+                and matter.kind is not Kind.SENT
                 and matter.last.sender == evidence.sender
             ):
                 matter.related.append(evidence)
 
-    def _payable(self, payment: Evidence) -> list[Matter]:
-        def long_done(matter: Matter) -> bool:
-            moments = (self._done_at.get(evidence.item_id) for evidence in matter.raised_by)
-            return any(at and matter.last.dated <= at < payment.dated - _RECEIPT_LAG for at in moments)
-
-        referred = set(payment.finding.references)
-        return [
-            matter
-            for matter in self._of_issuer(payment)
-            if not matter.last.finding.capped and (matter.references & referred or not long_done(matter))
-        ]
+    def _conversation(self, finding: Finding, parties: Iterable[str]) -> list[Matter]:
+        if not is_reply(finding):
+            return []
+        return self._near([*(("topic", party, topic(finding)) for party in parties), *_threads(finding)])
 
     def _of_issuer(self, evidence: Evidence) -> list[Matter]:
-        finding = evidence.finding
-        issuer = (finding.domain, finding.issuer or evidence.sender)
-        return self._near(*(("reference", *issuer, each) for each in finding.references), ("issuer", *issuer))
+        finding, issuer = evidence.finding, _issuer(evidence)
+        owed = finding.kind is Kind.PAYMENT or is_owed(finding)
+        # A firm's clerk and its billing system share references. Two people at one provider share nothing.
+        return [
+            matter
+            for matter in self._near(_issuer_keys(evidence, owed=owed))
+            if (theirs := _issuer(matter.first)) == issuer or "@" not in theirs or "@" not in issuer
+        ]
 
-    def _threads(self, evidence: Evidence) -> list[tuple[str, ...]]:
-        return [("message", message_id) for message_id in evidence.finding.replies_to if message_id]
-
-    def _near(self, *keys: tuple[str, ...]) -> list[Matter]:
+    def _near(self, keys: Iterable[_Key]) -> list[Matter]:
         return list(dict.fromkeys(matter for key in keys for matter in self._index.get(key, ())))
 
-    def _start(self, evidence: Evidence) -> Matter:
-        self.matters.append(Matter([evidence]))
+    def _start(self) -> Matter:
+        self.matters.append(Matter())
         return self.matters[-1]
 
-    def _file(self, matter: Matter, *keys: tuple[str, ...]) -> None:
+    def _add(self, matter: Matter, evidence: Evidence) -> None:
+        matter.add(evidence)
+        matter.done = matter.done or self._done.get(evidence.item_id)
+        matter.disputed = self._disputed.get(evidence.item_id, matter.disputed)
+
+    def _file(self, matter: Matter, keys: Iterable[_Key]) -> None:
         for key in keys:
             filed = self._index[key]
             filed.pop(matter, None)
             filed[matter] = None
             if len(filed) > _MEMORY:
-                # An unpaid bill is never forgotten: a receipt is unique only against all of them.
-                spare = next((old for old in filed if old.closed_by or not old.is_owed), None)
-                if spare:
-                    del filed[spare]
+                # What is settled goes first: a receipt is unique only against every unpaid bill of its sum.
+                oldest = list(filed)[: _MEMORY // 2]
+                del filed[next((old for old in oldest if old.closed_by or old.done), oldest[0])]
+
+
+def _issuer(evidence: Evidence) -> str:
+    return evidence.finding.issuer or evidence.sender
+
+
+def _issuer_keys(evidence: Evidence, *, owed: bool) -> list[_Key]:
+    """Bills are filed apart from notices, and doubtful mail apart from both, so neither crowds them out."""
+    finding, issuer = evidence.finding, _issuer(evidence)
+    keys: list[_Key] = [(finding.domain, issuer.rpartition("@")[2], each) for each in finding.references]
+    keys.append((finding.domain, issuer, "bills" if owed else "notices", finding.capped))
+    if owed and finding.amount is not None:
+        keys.append((finding.domain, issuer, finding.amount, finding.capped))
+    return keys
+
+
+def _threads(finding: Finding) -> list[_Key]:
+    return [("message", message_id) for message_id in finding.replies_to if message_id]

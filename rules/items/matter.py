@@ -1,40 +1,69 @@
 """All the evidence about one obligation or event, before corrections and the calendar are applied."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from typing import TypeVar
 
+from rules.items.corrections import came_after
 from rules.items.evidence import Evidence
+from rules.items.traits import days_of, is_owed, rivals
+from rules.records.correction import Correction
 from rules.records.finding import Finding, Kind
 
 T = TypeVar("T")
 
 # When messages of several kinds are about one matter, the kind that lasts longest governs.
 _LASTING_FIRST = (Kind.LEGAL, Kind.BILL, Kind.TASK, Kind.QUESTION, Kind.APPOINTMENT, Kind.EVENT)
-_PREFIXES = re.compile(
-    r"^(?:\s*(?:re|aw|sv|rép|fwd?|wg|tr|rv|reminder|erinnerung|rappel|recordatorio)\s*[:–-])+", re.IGNORECASE
-)
 
 
-def topic(finding: Finding) -> str:
-    """The subject without the prefixes that replies and reminders add."""
-    return " ".join(_PREFIXES.sub("", finding.source_citation.subject).casefold().split())
-
-
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Matter:
-    raised_by: list[Evidence]  # in order of the messages' own dates
+    """Its facts are kept up as evidence is added, so that a long matter costs no more to compare."""
+
+    raised_by: list[Evidence] = field(default_factory=list)  # in order of the messages' own dates
     closed_by: Evidence | None = None
     reopened: bool = False
     possibly_paid: list[Evidence] = field(default_factory=list)
     related: list[Evidence] = field(default_factory=list)  # cited, but changing nothing
 
+    done: Correction | None = None  # the operator's first word that it is over
+    disputed: Correction | None = None  # their word that what closed it was wrong
+
+    kinds: set[Kind] = field(default_factory=set)
+    is_owed: bool = False
+    historical: bool = True  # only the history job has seen it
+    dated_by: Finding | None = None  # the message whose deadline holds
+    deadline: date | None = None
+    days: set[date] = field(default_factory=set)  # every deadline that it has been given
+    amount: Decimal | None = None
+    currency: str | None = None
+    references: set[str] = field(default_factory=set)
+    accounts: set[str] = field(default_factory=set)
+
+    def add(self, evidence: Evidence) -> None:
+        finding = evidence.finding
+        self.raised_by.append(evidence)
+        self.kinds.add(finding.kind)
+        self.is_owed |= is_owed(finding)
+        self.historical &= evidence.historical
+        already_clear = self.dated_by is not None and self.dated_by.due in finding.due_candidates
+        if finding.deadline and not already_clear:
+            self.dated_by, self.deadline = finding, finding.deadline
+        self.days.update(days_of(finding))
+        self.amount = self.amount if finding.amount is None else finding.amount
+        self.currency = finding.currency or self.currency
+        self.references.update(finding.references)
+        self.accounts.update(finding.accounts)
+
     @property
     def findings(self) -> Iterator[Finding]:
         return (evidence.finding for evidence in self.raised_by)
+
+    @property
+    def first(self) -> Evidence:
+        return self.raised_by[0]
 
     @property
     def last(self) -> Evidence:
@@ -44,71 +73,35 @@ class Matter:
     def everything(self) -> list[Evidence]:
         closing = [self.closed_by] if self.closed_by else []
         pieces = [*self.raised_by, *self.possibly_paid, *self.related, *closing]
-        return sorted(pieces, key=lambda evidence: evidence.dated)
+        return sorted({piece.item_id: piece for piece in pieces}.values(), key=lambda piece: piece.dated)
 
     @property
     def kind(self) -> Kind:
-        kinds = {finding.kind for finding in self.findings}
-        return next((kind for kind in _LASTING_FIRST if kind in kinds), self.last.finding.kind)
-
-    @property
-    def is_owed(self) -> bool:
-        """Whether a payment could settle it. A fine is legal, and is paid like any bill."""
-        return any(is_owed(finding) for finding in self.findings)
-
-    @property
-    def deadline(self) -> date | None:
-        return self.newest(lambda finding: finding.deadline)
-
-    @property
-    def amount(self) -> Decimal | None:
-        return self.newest(lambda finding: finding.amount)
-
-    @property
-    def currency(self) -> str | None:
-        return self.newest(lambda finding: finding.currency)
-
-    @property
-    def references(self) -> set[str]:
-        return {reference for finding in self.findings for reference in finding.references}
-
-    @property
-    def accounts(self) -> set[str]:
-        return {account for finding in self.findings for account in finding.accounts}
+        return next((kind for kind in _LASTING_FIRST if kind in self.kinds), self.last.finding.kind)
 
     def newest(self, fact: Callable[[Finding], T | None]) -> T | None:
         values = (fact(evidence.finding) for evidence in reversed(self.raised_by))
         return next((value for value in values if value is not None), None)
 
+    def was_over_before(self, evidence: Evidence) -> bool:
+        """Whatever joins a matter that is over is never shown, so it takes more to join one."""
+        return self.closed_by is not None or (self.done is not None and came_after(evidence, self.done))
+
+    def contradicts(self, finding: Finding) -> bool:
+        """Whether their numbers show two different obligations."""
+        return (
+            bool(self.currency and finding.currency and self.currency != finding.currency)
+            or rivals(self.references, finding.references)
+            or rivals(self.accounts, finding.accounts)
+        )
+
     def close(self, evidence: Evidence) -> None:
-        self.closed_by, self.reopened = evidence, False
+        if self.disputed and not came_after(evidence, self.disputed):
+            self.related.append(evidence)
+        else:
+            self.closed_by, self.reopened = evidence, False
 
     def reopen(self) -> None:
         if self.closed_by:
             self.related.append(self.closed_by)
             self.closed_by, self.reopened = None, True
-
-
-def is_owed(finding: Finding) -> bool:
-    return finding.kind is Kind.BILL or (finding.kind is Kind.LEGAL and finding.amount is not None)
-
-
-def contradicts(matter: Matter, finding: Finding) -> bool:
-    """Whether their numbers show two different obligations."""
-    other_currency = None not in (matter.currency, finding.currency) and matter.currency != finding.currency
-    return (
-        other_currency
-        or _rivals(matter.references, set(finding.references))
-        or _rivals(matter.accounts, set(finding.accounts))
-    )
-
-
-def _rivals(ours: set[str], theirs: set[str]) -> bool:
-    """Two invoice numbers are rivals. An invoice number and a receipt number have different shapes."""
-    shapes = {_shape(number) for number in ours} & {_shape(number) for number in theirs}
-    return any(not any(_shape(number) == shape for number in ours & theirs) for shape in shapes)
-
-
-def _shape(number: str) -> str:
-    prefix = re.match(r"[^\W\d]+", number)
-    return prefix[0].upper() if prefix else f"{len(number)} long"

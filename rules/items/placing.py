@@ -1,5 +1,7 @@
 """Where a matter stands on a given day: its horizon, and the rules by which it ages."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
@@ -7,6 +9,7 @@ from typing import NamedTuple
 from rules.horizons import DEADLINE_KINDS, standing
 from rules.items.item import State
 from rules.items.matter import Matter
+from rules.plain_text import counted
 from rules.records.base import Visibility
 from rules.records.finding import Kind
 from rules.records.settings import Settings
@@ -32,6 +35,7 @@ class Placing:
     urgent: bool
     settings: Settings
     at: datetime
+    brief_days: Sequence[date]  # in order
 
     def place(self) -> Place:
         if self._was_dead_when_found():
@@ -44,18 +48,18 @@ class Placing:
 
     @property
     def long_overdue(self) -> bool:
-        since = self.deadline or (self._day(self.matter.raised_by[0].dated) if self.urgent else None)
+        since = self.deadline or (self._day(self.matter.first.dated) if self.urgent else None)
         days = self.settings.horizons.long_overdue
         if since is None or self.kind not in (Kind.BILL, Kind.TASK, Kind.QUESTION):
             return False
-        return (self._today - since).days >= days and self._has_lingered(self.settings.horizons.linger)
+        return (self.today - since).days >= days and self._has_lingered(self.settings.horizons.linger)
 
     def _dated(self, deadline: date) -> Place:
-        horizons, left = self.settings.horizons, (deadline - self._today).days
+        horizons, left = self.settings.horizons, (deadline - self.today).days
         if self._is_doubtful and -left >= horizons.linger and self._has_lingered(horizons.linger):
             return _aged("its sender is doubtful, and its date has passed")
-        level = standing(self.kind, deadline, self._today, horizons, urgent=self.urgent, capped=self._capped)
-        when = f"its date is {left} days away" if left >= 0 else f"its date passed {-left} days ago"
+        level = standing(self.kind, deadline, self.today, horizons, urgent=self.urgent, capped=self._capped)
+        when = _distance(left)
         if level is not Visibility.ACT and self._is_chased():
             return self._open(Visibility.ACT, "the sender has followed it up", "repeated_follow_up")
         if level is None:
@@ -69,11 +73,13 @@ class Placing:
                 return self._open(Visibility.ACT, "it is demanded, with no date")
             if self._is_chased():
                 return self._open(Visibility.ACT, "the sender has followed it up", "repeated_follow_up")
-            if self.kind is Kind.BILL and not any(finding.automatic for finding in self.matter.findings):
-                waited = (self._today - self._day(self.matter.raised_by[0].dated)).days
+            if self.kind is Kind.BILL and not self._is_automatic:
+                waited = (self.today - self._day(self.matter.first.dated)).days
                 level = Visibility.ACT if waited >= horizons.undated_bill else Visibility.REVIEW
                 return self._open(
-                    level, f"it is a bill with no readable date, {waited} days old", "date_not_read"
+                    level,
+                    f"it is a bill with no readable date, {counted(waited, 'day')} old",
+                    "date_not_read",
                 )
         if self.kind is not Kind.LEGAL and self._has_lingered(horizons.linger):
             return _aged(f"it has no date, and {horizons.linger} days have passed")
@@ -86,8 +92,8 @@ class Placing:
         fresh = not self._has_lingered(horizons.linger)
         if fresh and self.urgent:
             return self._open(Visibility.ACT, "it happened in the last few days")
-        if day and day >= self._today:
-            if (day - self._today).days > horizons.review and (self.kind is Kind.APPOINTMENT or not fresh):
+        if day and day >= self.today:
+            if (day - self.today).days > horizons.review and (self.kind is Kind.APPOINTMENT or not fresh):
                 return Place(State.UPCOMING, Visibility.REVIEW, "its day is beyond the horizon")
             return self._open(Visibility.REVIEW, "its day is coming")
         if day and self.kind is Kind.APPOINTMENT and self._has_lingered(0):
@@ -98,10 +104,14 @@ class Placing:
 
     def _waiting(self) -> Place:
         horizons = self.settings.horizons
-        waited = (self._today - self._day(self.matter.last.dated)).days
+        waited = (self.today - self._day(self.matter.last.dated)).days
         if waited < horizons.waiting:
-            return Place(State.DORMANT, Visibility.NOTE, f"you asked only {waited} days ago")
-        if self._has_lingered(horizons.waiting + horizons.linger):
+            return Place(State.DORMANT, Visibility.NOTE, f"you asked only {counted(waited, 'day')} ago")
+        # It comes back with no mail to mark the day, so its week counts from the first brief that had it.
+        shown = bisect_left(self.brief_days, self.today - timedelta(days=waited - horizons.waiting))
+        first_shown = self.brief_days[shown] if shown < len(self.brief_days) else self.today
+        first_shown = max(first_shown, self._day(self.matter.last.recorded_at))
+        if (self.today - first_shown).days >= horizons.linger:
             return _aged(f"it was shown for {horizons.linger} days")
         return self._open(Visibility.REVIEW, f"no reply has come in {waited} days", "waiting_on_reply")
 
@@ -109,7 +119,7 @@ class Placing:
         """Asked again after the set interval. Replies that ask nothing count only when there are two."""
         if self.kind not in (Kind.QUESTION, Kind.TASK) or self._capped:
             return False
-        first = self.matter.raised_by[0]
+        first = self.matter.first
         earliest = first.dated + timedelta(days=self.settings.horizons.follow_up)
         again = [
             each for each in self.matter.raised_by if each.sender == first.sender and each.dated >= earliest
@@ -119,18 +129,18 @@ class Placing:
         return from_person and (bool(again) or len(nudges) >= 2)
 
     def _was_dead_when_found(self) -> bool:
-        raised_by = self.matter.raised_by
-        if not all(evidence.historical for evidence in raised_by):
+        if not self.matter.historical:
             return False
-        found = self._day(min(evidence.recorded_at for evidence in raised_by))
+        found = self._day(min(evidence.recorded_at for evidence in self.matter.raised_by))
         mailed = self._day(self.matter.last.dated)
         day = self.deadline or self.matter.newest(lambda finding: finding.happens_on) or mailed
-        return (found - max(day, mailed)).days > self.settings.horizons.long_overdue
+        # Of two readings of a date, the later may still be ahead.
+        return (found - max(day, mailed, *self.matter.days)).days > self.settings.horizons.long_overdue
 
     def _has_lingered(self, days: int) -> bool:
         last = self.matter.last
         seen = last.historical or self.at - last.recorded_at >= _LEAST_STAY
-        return seen and (self._today - self._day(last.dated)).days >= days
+        return seen and (self.today - self._day(last.dated)).days >= days
 
     def _open(self, level: Visibility, because: str, reason: str = "") -> Place:
         if self._capped:
@@ -138,6 +148,10 @@ class Placing:
                 State.OPEN, Visibility.REVIEW, f"{because}; a doubtful sender stays at review", reason
             )
         return Place(State.OPEN, level, because, reason)
+
+    @property
+    def _is_automatic(self) -> bool:
+        return any(piece.finding.automatic for piece in self.matter.raised_by + self.matter.possibly_paid)
 
     @property
     def _capped(self) -> bool:
@@ -148,7 +162,7 @@ class Placing:
         return self._capped and self.kind is not Kind.LEGAL
 
     @property
-    def _today(self) -> date:
+    def today(self) -> date:
         return self._day(self.at)
 
     def _day(self, moment: datetime) -> date:
@@ -157,3 +171,10 @@ class Placing:
 
 def _aged(because: str) -> Place:
     return Place(State.AGED, Visibility.NOTE, because)
+
+
+def _distance(days_left: int) -> str:
+    days = counted(abs(days_left), "day")
+    if days_left == 0:
+        return "its date is today"
+    return f"its date is {days} away" if days_left > 0 else f"its date passed {days} ago"

@@ -1,0 +1,76 @@
+"""`cos items` and `cos why`: what is open, and how it came to be."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+import click
+from click.core import ParameterSource
+
+from cos_assets.cli.options import at_option, json_option, say, say_json
+
+if TYPE_CHECKING:
+    from resources.home import Home
+    from resources.item_store import ItemStore
+    from rules.records.settings import Settings
+
+
+def opened_items(at: datetime) -> tuple["Home", "ItemStore", "Settings", datetime]:
+    """The last is the instant to judge items at: --at if it was given, or else that of the last brief."""
+    from resources.config import load_config
+    from resources.home import Home
+    from resources.item_store import ItemStore
+
+    home = Home.existing()
+    config, store = load_config(home), ItemStore(home)
+    for warning in config.warnings:
+        say(warning.text, err=True)
+    given = click.get_current_context().get_parameter_source("at") is ParameterSource.COMMANDLINE
+    return home, store, config.settings, at if given or not store.briefs else store.briefs[-1]
+
+
+@click.command()
+@click.option("--all", "everything", is_flag=True, help="Also list what is closed, done or aged out.")
+@at_option
+@json_option
+def items(everything: bool, at: datetime, as_json: bool) -> None:
+    """List what is open, upcoming or snoozed, as of the last brief.
+
+    \b
+    Example:
+      cos items --all
+    """
+    from export.item_report import item_row, listing
+
+    _, store, settings, at = opened_items(at)
+    listed = [item for item in store.items(settings, at) if everything or item.is_live]
+    if as_json:
+        say_json([item_row(item) for item in listed])
+    elif store.briefs or listed:
+        say(listing(listed, at.astimezone(settings.zone)))
+    else:
+        say("No brief has been published yet. To make one, run: cos run")
+
+
+@click.command()
+@click.argument("item_id", metavar="ID")
+@at_option
+@json_option
+def why(item_id: str, at: datetime, as_json: bool) -> None:
+    """Show an item's rule, the sentence that it matched, and its history, as of the last brief.
+
+    It also explains an item that has left the brief.
+
+    \b
+    Example:
+      cos why k3f9
+    """
+    from cos_assets.domains import DOMAINS
+    from export.item_report import explanation, explanation_row
+
+    home, store, settings, at = opened_items(at)
+    item = store.item(item_id, settings, at)
+    judge, _ = DOMAINS[item.domain].load_judge(settings, home.rule_pack(item.domain))
+    if as_json:
+        say_json(explanation_row(item, judge.describe, at))
+    else:
+        say(explanation(item, judge.describe, at.astimezone(settings.zone)))
