@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from cos_assets.domains import DOMAINS
+from cos_assets.lateness import missed_runs, unfinished_runs
 from resources.backups.aftermath import restore_notices
 from resources.disk import low_disk_notices
 from resources.drop import absorb_drops
 from resources.home import Home
+from resources.no_send import sending_code
 from resources.processes import Failure
 from resources.publications import receipts
 from resources.run_ledger import events_of
@@ -52,9 +54,12 @@ INSPECTIONS: tuple[Inspection, ...] = (
     _failed_stages,
     _sources,
     _clock,
+    missed_runs,
+    unfinished_runs,
     _drops,
     low_disk_notices,
     restore_notices,
+    sending_code,
 )
 
 

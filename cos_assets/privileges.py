@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from resources.backups.contents import secret_files
 from resources.confinement import Confinement
 from resources.credentials import CREDENTIALS_VARIABLE
 from resources.home import Home
@@ -15,15 +16,15 @@ def confinement_of(stage: Stage, home: Home, settings: Settings, sources: dict[s
     """`sources` are those of the stage's own domain: one domain's collector can't open another's password."""
     read = sources.values() if stage is Stage.SOURCE else ()
     ports = {source.port for source in read if source.host}
-    allowed = {source.password_file for source in read}
+    # A certificate may share its file with a private key.
+    allowed = {file for source in read for file in (source.password_file, source.ca_file)}
     if ports:
         allowed.add(os.environ.get(CREDENTIALS_VARIABLE, ""))
     if stage is Stage.CANDIDATES and settings.model.url:
         address = urlsplit(settings.model.url)
         ports.add(address.port or (443 if address.scheme == "https" else 80))
-        allowed.add(settings.model.api_key_file)
-    secrets = {source.password_file for source in settings.sources.values()}
-    secrets |= {settings.model.api_key_file, os.environ.get(CREDENTIALS_VARIABLE, "")}
+        allowed |= {settings.model.api_key_file, settings.model.ca_file}
+    secrets = {*map(str, secret_files(settings).values()), os.environ.get(CREDENTIALS_VARIABLE, "")}
     return Confinement(
         ports=tuple(sorted(ports)),
         hidden=tuple(sorted(_paths(secrets) - _paths(allowed))),

@@ -13,7 +13,8 @@ from filelock import FileLock
 
 from cos_assets.briefing.last_resort import publish_last_resort
 from cos_assets.children.task import Task
-from cos_assets.domains import enabled_domains
+from cos_assets.domains import DOMAINS, enabled_domains
+from cos_assets.privileges import confinement_of
 from resources import layout
 from resources.artefacts import Artefact, Chain
 from resources.config import load_config, remember_work_boundary
@@ -121,7 +122,10 @@ def already_served(task: Task) -> bool:
 
 
 def in_child(worker: Worker, task: Task) -> Failure | None:
-    return run_child(worker.module, task, getattr(task.settings.limits, worker.limit), worker.inherits)
+    stage = next(stage for stage, each in WORKERS.items() if each.name == worker.name)
+    sources = DOMAINS[task.domain].sources(task.settings) if task.domain else {}
+    terms = confinement_of(stage, task.home, task.settings, sources)
+    return run_child(worker.module, task, getattr(task.settings.limits, worker.limit), worker.inherits, terms)
 
 
 def run_stage(task: Task, stage: Stage, domain: str = "", launch: Launcher = in_child) -> StageOutcome:

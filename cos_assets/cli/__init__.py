@@ -41,6 +41,7 @@ COMMANDS = {
     "backup": "backup",
     "cleanup": "cleanup",
     "service": "service",
+    "doctor": "doctor",
 }
 
 

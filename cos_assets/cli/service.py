@@ -13,7 +13,10 @@ _system_option = click.option(
     "--system", is_flag=True, help="System units, run as the data home's owner. Needs root."
 )
 _kind_option = click.option(
-    "--for", "kind", type=click.Choice(["systemd", "launchd"]), help="[default: launchd on macOS, else systemd]"
+    "--for",
+    "kind",
+    type=click.Choice(["systemd", "launchd"]),
+    help="[default: launchd on macOS, else systemd]",
 )
 _folder_option = click.option(
     "--folder", type=click.Path(file_okay=False, path_type=Path), help="Use this folder, not the usual one."
@@ -82,7 +85,9 @@ def install(
         return
     say(f"Nothing is running yet. {f'Copy these to {init.folder}, then' if folder else 'To start it,'} run:")
     for command in commands:
-        why = "    # lingering keeps it running while you are logged out" if "enable-linger" in command else ""
+        why = (
+            "    # lingering keeps it running while you are logged out" if "enable-linger" in command else ""
+        )
         say(f"  {shlex.join(command)}{why}")
 
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
 
 from resources.confinement import landlock, namespaces, seatbelt, seccomp
 from resources.confinement.policy import Confinement
@@ -10,29 +10,27 @@ from resources.confinement.policy import Confinement
 __all__ = ["Confinement", "confine"]
 
 
-def confine(confinement: Confinement) -> list[str]:
-    """Bind this process for good, and name the means that took hold. Call it before any thread starts.
+def confine(confinement: Confinement) -> None:
+    """Bind this process for good. Call it before any thread starts, since it binds only the calling one."""
+    if means := {"linux": _on_linux, "darwin": seatbelt.restrict}.get(sys.platform):
+        _attempt(partial(means, confinement))
 
-    A means that the host lacks is passed over, since a brief matters more than its confinement.
-    """
-    means: list[str] = []
 
-    def attempt(name: str, step: Callable[[], None]) -> bool:
-        with suppress(Exception):
-            step()
-            means.append(name)
-        return name in means
+def _on_linux(confinement: Confinement) -> None:
+    if not confinement.ports and not _attempt(seccomp.refuse_sockets):
+        _attempt(namespaces.leave_network)
+    hidden = confinement.hidden_now()
+    carved = [path for path in hidden if landlock.can_hide(path, confinement.written)]
+    # Mounts come first, since Landlock forbids them.
+    if masked := [path for path in hidden if path not in carved]:
+        _attempt(partial(namespaces.mask, masked))
+    landlock.restrict(confinement, carved)
 
-    system = sys.platform
-    if system == "darwin":
-        attempt("Seatbelt", lambda: seatbelt.restrict(confinement))
-    elif system == "linux":
-        if not confinement.ports and not attempt("seccomp", seccomp.refuse_sockets):
-            attempt("a network namespace", namespaces.leave_network)
-        hidden = confinement.hidden_now()
-        carved = [path for path in hidden if landlock.can_hide(path, confinement.written)]
-        # Mounts come first, since Landlock forbids them.
-        if masked := [path for path in hidden if path not in carved]:
-            attempt("a mount namespace", lambda: namespaces.mask(masked))
-        attempt("Landlock", lambda: landlock.restrict(confinement, carved))
-    return means
+
+def _attempt(step: Callable[[], None]) -> bool:
+    """A brief matters more than its confinement. `cos doctor` measures what took hold."""
+    try:
+        step()
+    except Exception:
+        return False
+    return True

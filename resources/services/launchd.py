@@ -3,9 +3,10 @@
 import os
 import plistlib
 from collections.abc import Iterable
+from html import escape
 from pathlib import Path
 
-from resources.home import HOME_VARIABLE
+from resources.home import HOME_VARIABLE, Home
 from resources.services.plan import MARK, Plan
 
 _DAEMON = "personal-cos.up.plist"
@@ -32,6 +33,12 @@ class Launchd:
 
     def stop_commands(self, names: Iterable[str]) -> list[list[str]]:
         return [["launchctl", "bootout", f"gui/{os.getuid()}/{Path(name).stem}"] for name in names]
+
+    def reconciler_query(self) -> list[str]:
+        return ["launchctl", "print", f"gui/{os.getuid()}/{Path(_RECONCILER).stem}"]
+
+    def runs(self, home: Home, text: str) -> bool:
+        return f"<string>{escape(str(home.root), quote=False)}</string>" in text
 
 
 def _agent(name: str, plan: Plan, command: str, **timing: object) -> str:

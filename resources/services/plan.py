@@ -7,6 +7,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from resources.backups.contents import secret_files
 from resources.home import Home
 from rules.errors import InputError
 from rules.plain_text import one_line
@@ -20,7 +21,8 @@ class Plan:
     program: Path
     home: Home
     passwords: dict[str, Path]  # a source's name, then its password file
-    read: tuple[Path, ...]  # sources on this machine
+    backups: Path | None
+    other_paths: tuple[Path, ...]  # all that the service must be able to see
     user: str | None  # set for a service of the system, and not of the user who installs it
 
     @classmethod
@@ -28,13 +30,15 @@ class Plan:
         user = _owner(home) if system else None
         sources = settings.sources
         passwords = {name: _place(s.password_file, user) for name, s in sources.items() if s.password_file}
-        read = tuple(_place(source.path, user) for source in sources.values() if source.path)
-        plan = cls(_program(), home, passwords, read, user)
-        for path in (plan.program, home.root, *passwords.values()):
+        backups = _place(settings.backups.folder, user) if settings.backups.folder else None
+        named = [settings.backups.folder, *(text for s in sources.values() for text in (s.path, s.ca_file))]
+        other_paths = (*(_place(text, user) for text in named if text), *secret_files(settings).values())
+        plan = cls(_program(), home, passwords, backups, other_paths, user)
+        for path in filter(None, (plan.program, home.root, backups, *passwords.values())):
             if not str(path).isprintable() or str(path).endswith((" ", "\\")):
                 raise InputError(
-                    f'A service file can\'t name "{one_line(str(path))}": it holds a control character, or ends '
-                    "in a space or a backslash. Nothing was written. Rename it, then try again."
+                    f'A service file can\'t name "{one_line(str(path))}": it holds a control character, '
+                    "or ends in a space or a backslash. Nothing was written. Rename it, then try again."
                 )
         return plan
 

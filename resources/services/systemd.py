@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from resources.home import HOME_VARIABLE
+from resources.home import HOME_VARIABLE, Home
 from resources.services.plan import MARK, Plan
 from rules.errors import InputError
 
@@ -116,25 +116,40 @@ class Systemd:
     def stop_commands(self, names: Iterable[str]) -> list[list[str]]:
         return [self._control("disable", "--now", unit) for unit in _enabled(names)]
 
+    def reconciler_query(self) -> list[str]:
+        return self._control("is-active", _TIMER)
+
+    def runs(self, home: Home, text: str) -> bool:
+        return _environment(home) in text.splitlines()
+
     def _control(self, *arguments: str) -> list[str]:
         return ["systemctl", *([] if self.system else ["--user"]), *arguments]
 
     def _running(self, plan: Plan, command: str) -> list[str]:
         lines = [
             f"ExecStart={_quoted(plan.program)} {command}",
-            f"Environment={_quoted(f'{HOME_VARIABLE}={plan.home.root}')}",
+            _environment(plan.home),
         ]
         if plan.passwords:
-            lines.append("# With a blank to fall back on, a lost file is a warning in the brief, not a dead service.")
+            lines.append(
+                "# With a blank to fall back on, a lost file is a warning in the brief, not a dead service."
+            )
         for name, path in plan.passwords.items():
             lines += [f"LoadCredential=imap-{name}:{_bare(path)}", f"SetCredential=imap-{name}:\\n"]
         lines += _HARDENING
         if self.system:
-            needed = (plan.program, plan.home.root, *plan.read, *plan.passwords.values())
+            needed = (plan.program, plan.home.root, *plan.other_paths)
             shared = any(path.is_relative_to(folder) for path in needed for folder in _SHARED_TEMPORARY)
             lines += [f"User={plan.user}", *_SYSTEM_HARDENING, f"ReadWritePaths={_quoted(plan.home.root)}"]
+            if plan.backups:
+                # The dash lets the service start while the backup disk is unplugged.
+                lines.append("ReadWritePaths=" + _quoted(f"-{plan.backups}"))
             lines.append(f"ReadWritePaths={' '.join(_SHARED_TEMPORARY)}" if shared else "PrivateTmp=yes")
         return lines
+
+
+def _environment(home: Home) -> str:
+    return "Environment=" + _quoted(f"{HOME_VARIABLE}={home.root}")
 
 
 def _enabled(names: Iterable[str]) -> list[str]:
