@@ -29,8 +29,11 @@ class Config:
 
 
 def read_typed_text(path: Path) -> str:
-    """A text file as any editor saves it: UTF-8 or UTF-16 with or without a mark, or Windows-1252."""
-    data = path.read_bytes()
+    return typed_text(path.read_bytes())
+
+
+def typed_text(data: bytes) -> str:
+    """Text as any editor saves it: UTF-8 or UTF-16 with or without a mark, or Windows-1252."""
     try:
         text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     except UnicodeDecodeError:
