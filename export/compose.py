@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from export.inference_wording import inference_lines
 from export.item_wording import Wording
 from export.picture import Picture
 from rules.items.corrections import mail_links
@@ -39,6 +40,7 @@ class Composer:
             BriefSection(heading="Act", tone="act", entries=tuple(self._act())),
             BriefSection(heading="Not judged yet", tone="review", entries=tuple(self._unjudged())),
             BriefSection(heading="Review", tone="review", entries=tuple(self._review())),
+            BriefSection(heading="Raised by the model", tone="review", entries=tuple(self._raised())),
             BriefSection(heading="Coming up", entries=tuple(map(self._full, self._announced()))),
             BriefSection(heading="Closed", entries=tuple(map(self._closed, picture.just_closed()))),
             BriefSection(heading="Questions", entries=_plain(each.text for each in picture.questions)),
@@ -97,7 +99,7 @@ class Composer:
                 yield Entry(text=f"{heading}: {'; '.join(lines)}.")
 
     def _review(self) -> Iterator[Entry]:
-        items = self._picture.open_at(Visibility.REVIEW)
+        items = [item for item in self._picture.open_at(Visibility.REVIEW) if not item.lead.finding.inferred]
         attached = [item for item in items if item.kind is Kind.ATTACHMENT]
         rest = [item for item in items if item.kind is not Kind.ATTACHMENT]
         news = [item for item in rest if self._picture.has_news(item)]
@@ -115,12 +117,23 @@ class Composer:
             senders = _senders_of(attached)
             yield Entry(text=f"{len(attached)} messages with attachments, from {senders}. See: cos items")
 
+    def _raised(self) -> Iterator[Entry]:
+        """Apart from the rest, so that a model can't push a line of the rules out of the brief."""
+        picture = self._picture
+        items = [item for item in picture.open_at(Visibility.REVIEW) if item.lead.finding.inferred]
+        items.sort(key=lambda item: not picture.has_news(item))
+        for item in items[:_UNCHANGED_REVIEW]:
+            yield self._full(item) if picture.has_news(item) else self._short(item)
+        if beyond := items[_UNCHANGED_REVIEW:]:
+            yield Entry(text=f"{len(beyond)} more, from {_senders_of(beyond)}. See: cos items")
+
     def _announced(self) -> list[Item]:
         picture = self._picture
         return [item for item in picture.items if item.state is State.UPCOMING and picture.has_news(item)]
 
     def _full(self, item: Item) -> Entry:
         details = (*item.remarks, self._words.source(item.lead.finding.source_citation))
+        details += tuple(inference_lines(item, self._picture.inferences))
         return self._short(item).model_copy(update={"details": details})
 
     def _short(self, item: Item) -> Entry:

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from rules.items.item import Item, State
 from rules.records.base import Notice, Visibility
+from rules.records.candidate import Addition
 from rules.records.envelope import Citation
 from rules.records.note import SenderNotes
 from rules.records.settings import Settings
@@ -33,6 +34,7 @@ class Picture:
     warnings: Sequence[Notice] = ()
     questions: Sequence[Notice] = ()
     emergency: bool = False
+    inferences: Sequence[Addition] = ()  # verified, and switched to visible
 
     @property
     def confirmed(self) -> bool:

@@ -38,14 +38,18 @@ def read_password(name: str, source: Source) -> str:
             f"then run: cos config set sources.{name}.password_file FILE",
             "credential_missing",
         )
+    advice = (
+        f"No mail was lost. Save the password alone, on one line, in {one_line(str(path))}, "
+        "then run: cos doctor"
+    )
+    return read_secret(path, f'The password file for "{name}"', advice, "credential_missing")
+
+
+def read_secret(path: Path, called: str, advice: str, code: str) -> str:
     try:
         return _only_line(_decode(_read(path)))
     except _UnusableError as fault:
-        raise CosError(
-            f'The password file for "{name}" {fault}. No mail was lost. '
-            f"Save the password alone, on one line, in {one_line(str(path))}, then run: cos doctor",
-            "credential_missing",
-        ) from None
+        raise CosError(f"{called} {fault}. {advice}", code) from None
 
 
 class _UnusableError(Exception):

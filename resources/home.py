@@ -204,5 +204,9 @@ class Home:
     def log(self, name: str) -> Path:
         return self.var / "logs" / f"{name}.log"
 
+    @property
+    def embedded_model(self) -> Path:
+        return self.var / "models" / "labeller"
+
     def index(self, name: str) -> Path:
         return self.var / "index" / f"{name}.sqlite"

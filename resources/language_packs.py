@@ -6,6 +6,7 @@ from importlib.resources import files
 from typing import Any
 
 from rules.dates import DateReader
+from rules.enrichment.claim_words import ClaimWords
 
 
 def language_packs(name: str) -> dict[str, dict[str, Any]]:
@@ -21,3 +22,8 @@ def language_packs(name: str) -> dict[str, dict[str, Any]]:
 @cache
 def date_reader() -> DateReader:
     return DateReader(language_packs("dates"))
+
+
+@cache
+def claim_words() -> ClaimWords:
+    return ClaimWords.of(language_packs("claims").values())

@@ -56,11 +56,6 @@ def citation_breaches(recomputed: Claims, proposed: Claims) -> list[Breach]:
     return breaches
 
 
-def is_quoted(addition: Addition, source_text: str) -> bool:
-    quote = " ".join(addition.quote.split())
-    return bool(quote) and quote in " ".join(source_text.split())
-
-
 def coverage_doubts(report: SourceReport) -> list[Notice]:
     """Why this source's report does not prove that nothing was missed."""
     doubts = list(report.problems)

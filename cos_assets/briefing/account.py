@@ -10,9 +10,9 @@ from export.picture import DomainStatus
 from resources import layout
 from resources.artefacts import Artefact
 from resources.backlog import Backlog
-from rules.guards import coverage_doubts
+from rules.guards import coverage_doubts, is_lit
 from rules.records.base import Notice
-from rules.records.candidate import Addition, SourceCoverage, Verification
+from rules.records.candidate import Addition, Feature, SourceCoverage, Verification
 from rules.records.coverage import SourceReport
 from rules.records.envelope import Citation
 from rules.records.finding import Finding
@@ -48,6 +48,18 @@ class Account:
     @property
     def additions(self) -> Sequence[Addition]:
         return self._verification.additions if self._verification else ()
+
+    def lit_additions(self) -> list[Addition]:
+        """An emergency brief comes from the rules alone."""
+        features = self._settings.features
+        return [
+            each for each in self.additions if each.shown and is_lit(each, features) and not self.emergency
+        ]
+
+    def raised(self) -> list[Finding]:
+        labelled = {each.source_id for each in self.lit_additions() if each.task is Feature.LABELS}
+        raised = self._verification.raised if self._verification else ()
+        return [finding for finding in raised if finding.source_id in labelled]
 
     def findings(self) -> Iterator[Finding]:
         """The verifier's. Where it is dead or disagrees, the rule artefact's count too, if more visible."""

@@ -33,6 +33,12 @@ class Arrivals:
     def take_history(self, findings: Iterable[Finding]) -> None:
         self.evidence += [(finding, True) for finding in findings if worth_keeping(finding, ())]
 
+    def take_raised(self, findings: Iterable[Finding]) -> None:
+        """A model's raises. Mail from a watched sender is an item already."""
+        self.evidence += [
+            (each, False) for each in findings if each.source_citation.sender not in self._watched
+        ]
+
     def note(self, finding: Finding) -> None:
         citation = finding.source_citation
         self._subjects[citation.sender].append(one_line(citation.subject, 120) or "(no subject)")

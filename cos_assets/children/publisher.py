@@ -43,10 +43,15 @@ def publish_brief(task: Task) -> Receipt:
         accounts = [Account(task, domain, before.of(domain.name)) for domain in enabled_domains(settings)]
         arrivals = Arrivals(watched_senders(store.evidence, store.corrections))
         domains = before.domains | {each.domain.name: _take(each, arrivals) for each in accounts}
+        arrivals.take_raised(finding for each in accounts for finding in each.raised())
         store.record(arrivals.evidence, sequence, run.at)
         items = store.items(settings, run.at)
         for item in items:
-            if item.state is State.DISMISSED and item.lead.sequence > before.sequence:
+            if (
+                item.state is State.DISMISSED
+                and item.lead.sequence > before.sequence
+                and not item.lead.finding.inferred
+            ):
                 arrivals.note(item.lead.finding)
 
         damage += filter(None, (artefact.damage() for each in accounts for artefact in each.inputs))
@@ -76,6 +81,7 @@ def publish_brief(task: Task) -> Receipt:
             set_aside=+arrivals.set_aside,
             warnings=warnings,
             questions=_distinct(arrivals.questions)[:_QUESTIONS],
+            inferences=[addition for each in accounts for addition in each.lit_additions()],
             emergency=any(each.emergency for each in accounts),
         )
         standing = Standing(

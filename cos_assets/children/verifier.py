@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from cos_assets.children.enricher import pass_through
 from cos_assets.children.judging import Judging
@@ -9,10 +10,14 @@ from cos_assets.children.task import Task
 from resources import layout
 from resources.artefacts import Artefact
 from resources.backlog import NothingToDo
+from resources.language_packs import claim_words, date_reader
 from resources.processes import serve
-from rules.guards import Claim, citation_breaches, coverage_doubts, floor_breaches, is_quoted, without_wording
+from rules.enrichment.claims import ClaimChecker
+from rules.enrichment.screening import Screening
+from rules.enrichment.tasks import pinned_models
+from rules.guards import Claim, citation_breaches, coverage_doubts, floor_breaches, without_wording
 from rules.records.base import Notice
-from rules.records.candidate import Addition, Candidate, SourceCoverage, Verification
+from rules.records.candidate import Addition, Candidate, Fault, SourceCoverage, Verification
 from rules.records.coverage import Outcome, SourceReport
 from rules.records.finding import Finding
 from rules.records.run import Breach, Guard, Result, Stage, Summary
@@ -21,30 +26,35 @@ from rules.records.run import Breach, Guard, Result, Stage, Summary
 class _Comparison:
     """One pass over the envelopes, so that no more than one body is in memory."""
 
-    def __init__(self, judging: Judging, candidates: Iterator[Candidate]) -> None:
-        self._judging = judging
+    def __init__(self, task: Task, judging: Judging, candidates: Iterator[Candidate]) -> None:
+        self._judging, self._settings = judging, task.settings
         self.proposed: dict[str, Claim] = {}
         self.recomputed: dict[str, Claim] = {}
         self.leaks: list[Breach] = []
-        self.supported: list[Addition] = []
+        checker = ClaimChecker(claim_words(), date_reader(), task.settings.date_order)
+        self.screening = Screening(checker, task.run.at)
         self._unchecked: defaultdict[str, list[Addition]] = defaultdict(list)
-        self.additions = 0
         for candidate in candidates:
             self.proposed[candidate.finding.finding_id] = Claim.of(candidate.finding)
             for addition in candidate.additions:
                 self._unchecked[addition.source_id].append(addition)
-                self.additions += 1
 
     def publishable(self, sources: Sequence[Artefact]) -> Iterator[Finding]:
         for envelope, finding in self._judging.findings(sources):
             self.recomputed[finding.finding_id] = Claim.of(finding)
-            additions = self._unchecked.pop(envelope.source_id, [])
+            if additions := self._unchecked.pop(envelope.source_id, None):
+                model_input = self._judging.domain.model_input
+                self.screening.take(
+                    additions, model_input(envelope, self._settings) if model_input else None, finding
+                )
             if reason := self._judging.domain.secret_breach(envelope):
                 self.leaks.append(Breach(subject=envelope.source_id, reason=reason))
                 yield without_wording(finding)
             else:
-                self.supported += [each for each in additions if is_quoted(each, envelope.quotable())]
                 yield finding
+        for addition in chain.from_iterable(self._unchecked.values()):
+            # Its id came from the proposal, and could be any text.
+            self.screening.withhold(addition.model_copy(update={"source_id": ""}), Fault.SOURCE)
 
 
 def verify(task: Task) -> Artefact:
@@ -56,12 +66,14 @@ def verify(task: Task) -> Artefact:
     inputs = [*sources, judged]
     # A dead enricher leaves the rule findings to be verified as they are.
     candidates = iter(pass_through(judged.records(layout.FINDINGS, Finding)))
+    warnings: tuple[Notice, ...] = ()
     if (enriched := backlog.newest(Stage.CANDIDATES)) and judged.ref in enriched.manifest.inputs:
         candidates = enriched.records(layout.CANDIDATES, Candidate)
         inputs.append(enriched)
+        warnings = enriched.manifest.summary.warnings
 
     judging = Judging(task, judged.manifest.run.at)
-    comparison = _Comparison(judging, candidates)
+    comparison = _Comparison(task, judging, candidates)
     with backlog.chain(Stage.VERIFICATION).draft(task.run) as draft:
         draft.write_all(layout.FINDINGS, comparison.publishable(sources))
         guards = {
@@ -70,18 +82,25 @@ def verify(task: Task) -> Artefact:
             Guard.IDENTITY_AND_SECRETS: tuple(comparison.leaks),
             Guard.WORK_BOUNDARY: tuple(judging.work_breaches),
         }
-        withheld = comparison.additions - len(comparison.supported)
+        screening = comparison.screening
+        withheld = len(screening.withheld)
         verification = Verification(
             coverage=tuple(_coverage(sources[-1])),
-            additions=tuple(comparison.supported),
+            additions=tuple(screening.supported),
             withheld_additions=withheld,
+            withheld=tuple(screening.withheld),
+            raised=tuple(screening.raised.values()),
+            models=pinned_models(task.settings),
         )
+        for name, markdown in screening.drafts.items():
+            draft.write(name, markdown)
         draft.write(layout.VERIFICATION, verification)
         errors = tuple(guard.value for guard, breaches in guards.items() if breaches)
         summary = Summary(
             result=Result.PARTIAL if errors else Result.COMPLETED,
             counts={**judging.counts, "withheld_additions": withheld},
             errors=errors,
+            warnings=warnings,
             guards=guards,
             config_hash=task.config_hash,
             rules_hash=judging.judge.hash,

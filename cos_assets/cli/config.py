@@ -52,10 +52,8 @@ def set_value(key: str, value: str) -> None:
     Example:
       cos config set schedules.briefs 07:00,18:00
     """
-    from resources.config import set_values
-
     home = Home.existing()
-    set_values(home, {key: _typed(value, _current(home, key))})
+    _change(home, key, _typed(value, _current(home, key)))
     say(f"{key} = {json.dumps(_current(home, key), ensure_ascii=False)}")
 
 
@@ -68,12 +66,22 @@ def unset(key: str) -> None:
     Example:
       cos config unset horizons.act
     """
-    from resources.config import set_values
-
     home = Home.existing()
     _current(home, key)
-    set_values(home, {key: None})
+    _change(home, key, None)
     say(f"{key} is back to its default.")
+
+
+def _change(home: Home, key: str, value: object) -> None:
+    from datetime import UTC, datetime
+
+    from resources.config import load_config, set_values
+    from resources.feature_changes import record_feature_changes
+
+    now = datetime.now(UTC).replace(microsecond=0)
+    record_feature_changes(home, load_config(home).settings.features, now, "edited by hand")
+    set_values(home, {key: value})
+    record_feature_changes(home, load_config(home).settings.features, now, "cos config")
 
 
 def _current(home: Home, key: str) -> object:

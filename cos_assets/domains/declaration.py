@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Any, Protocol
 
+from rules.enrichment.model_input import ModelInput
 from rules.records.base import Notice
 from rules.records.envelope import Envelope
 from rules.records.finding import Finding
@@ -33,6 +34,7 @@ class Domain:
     max_source_age: timedelta
     unchanged: str
     blast_radius: str
+    model_input: Callable[[Any, Settings], ModelInput | None] | None = None  # what a model may be shown
 
     def sources(self, settings: Settings) -> dict[str, Source]:
         return {name: source for name, source in settings.sources.items() if source.kind in self.readers}

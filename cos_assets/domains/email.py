@@ -6,6 +6,7 @@ from cos_assets.domains.declaration import Domain
 from resources.rule_packs import email_judge
 from rules.email.envelope import MailEnvelope
 from rules.email.guards import secret_breach, work_breach
+from rules.enrichment.model_input import mail_input
 
 EMAIL = Domain(
     name="email",
@@ -21,4 +22,5 @@ EMAIL = Domain(
     max_source_age=timedelta(hours=26),
     unchanged="Personal email: nothing requiring action changed.",
     blast_radius="Reads the configured mailboxes, and writes only inside the data home.",
+    model_input=mail_input,
 )

@@ -41,6 +41,9 @@ def fold(
     # A finding recorded again, as when the verifier raised an unverified one, replaces the first.
     latest = {piece.finding.finding_id: piece for piece in evidence}
     current = [piece for piece in latest.values() if not _is_work(piece.finding, settings.work)]
+    current = [
+        piece for piece in current if settings.features.model_labels_visible or not piece.finding.inferred
+    ]
     index = CorrectionIndex(corrections)
     days = sorted({moment.astimezone(settings.zone).date() for moment in briefs})
     folding = _Folding(settings, at, days, index, _muted(current, index))
@@ -83,11 +86,12 @@ def _is_work(finding: Finding, work: Work) -> bool:
     )
 
 
-def _pressing_first(item: Item) -> tuple[bool, date, float, str]:
+def _pressing_first(item: Item) -> tuple[bool, bool, date, float, str]:
     # What is demanded with no date is as pressing as what is due on the day it was written.
     undated = item.lead.dated.date() if item.visibility is Visibility.ACT else date.max
     day = item.deadline or item.happens_on or undated
-    return item.visibility is not Visibility.ACT, day, -item.lead.dated.timestamp(), item.id
+    inferred = item.lead.finding.inferred
+    return inferred, item.visibility is not Visibility.ACT, day, -item.lead.dated.timestamp(), item.id
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,9 @@ class _Grouping:
 
     def take(self, evidence: Evidence) -> None:
         finding = evidence.finding
+        if finding.inferred:
+            self._add(self._start(), evidence)  # alone and unfiled, so that it can change no other matter
+            return
         if finding.kind is Kind.SENT:
             self._take_sent(evidence)
             return

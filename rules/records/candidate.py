@@ -1,6 +1,6 @@
 """What the enricher proposes, and what the verifier lets through."""
 
-from typing import Literal
+from enum import StrEnum
 
 from pydantic import Field
 
@@ -8,20 +8,69 @@ from rules.records.base import Instant, Notice, Record
 from rules.records.finding import Finding
 
 
+class Feature(StrEnum):
+    """A model's tasks. Each has an `_observe` and a `_visible` flag under [features]."""
+
+    LABELS = "model_labels"
+    SUMMARIES = "model_summaries"
+    DRAFTS = "draft_generation"
+
+
+class Statement(Record):
+    quote: str
+    text: str
+
+
+class DraftNotes(Record):
+    """What stands beside a draft's text. There is no field for a recipient."""
+
+    purpose: str
+    facts: tuple[Statement, ...] = ()
+    questions: tuple[str, ...] = ()
+
+
 class Addition(Record):
     """Model text about one source record. No field of it can hide or lower anything."""
 
     source_id: str
-    task: Literal["model_labels", "model_summaries", "draft_generation"]
-    text: str
+    task: Feature
+    text: str  # a label's code, one sentence of a summary, or a draft's proposed text
     quote: str
     shown: bool = False  # proposed for the brief, and not only for observation
+    draft: DraftNotes | None = None
+    model: str = ""
+    prompt_version: str = ""
+    made_at: Instant | None = None
 
 
 class Candidate(Record):
     schema_name: str = Field("candidate/v1", alias="schema")
     finding: Finding
     additions: tuple[Addition, ...] = ()
+
+
+class Fault(StrEnum):
+    """Why an addition was withheld."""
+
+    SOURCE = "source"  # it cites a record that no model may see, or none at all
+    QUOTE = "quote"
+    FORM = "form"
+    DATE = "date"
+    AMOUNT = "amount"
+    NUMBER = "number"
+    NAME = "name"
+    NEGATION = "negation"
+    REASSURANCE = "reassurance"
+    ADDRESSING = "addressing"
+    SECRET = "secret"
+
+
+class Unsupported(Record):
+    """It never holds the text that was withheld."""
+
+    source_id: str
+    task: Feature
+    reason: Fault
 
 
 class SourceCoverage(Record):
@@ -35,5 +84,8 @@ class Verification(Record):
 
     schema_name: str = Field("verification/v1", alias="schema")
     coverage: tuple[SourceCoverage, ...]
-    additions: tuple[Addition, ...] = ()  # those whose quotes are in their sources
+    additions: tuple[Addition, ...] = ()  # those that their sources support
     withheld_additions: int = 0
+    withheld: tuple[Unsupported, ...] = ()
+    raised: tuple[Finding, ...] = ()  # what the supported labels make of notes, whether lit or not
+    models: dict[Feature, str] = Field(default_factory=dict)  # the tasks that were on, and their models

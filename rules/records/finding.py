@@ -77,6 +77,7 @@ class Finding(Record):
     from_operator: bool = False  # found in Sent
     asks: bool = False  # the operator's own mail puts a question to its recipients
     unread_language: str | None = None  # set when no language pack covers the text
+    inferred: bool = False  # a model's raise, and no finding of the rules: it joins no other
 
     @property
     def deadline(self) -> date | None:

@@ -63,6 +63,16 @@ class ArtefactRef(Record):
     partition: str = ""  # history chains link within a partition
 
 
+class Disclosure(Record):
+    """What one request showed a model server."""
+
+    source_id: str
+    model: str
+    prompt_version: str
+    fields: dict[str, str]  # each field's name, then the SHA-256 of its value
+    request_sha256: str
+
+
 class Summary(Record):
     """What a stage has to say about its own work."""
 
@@ -74,6 +84,7 @@ class Summary(Record):
     config_hash: str = ""
     rules_hash: str = ""
     model: str | None = None
+    model_inputs: tuple[Disclosure, ...] = ()
 
 
 class Manifest(Record):

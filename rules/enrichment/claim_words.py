@@ -1,0 +1,73 @@
+"""The words that a claim is searched for, from each language's claims.toml."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+_WORD = re.compile(r"[^\W\d_]+")
+_CLAUSE_END = re.compile(r"[,;:.!?()–—]\s")
+_NUMBER_SIGN = re.compile(r"\bno\.\s*(?=\w*\d)", re.IGNORECASE)
+_CONTRACTION = re.compile(r"(?:\bca|\bwo|\bsha)?n['’]t\b", re.IGNORECASE)
+_ENDING = re.compile(r"(?<=\w)['’](?:s|ll|d|m|re|ve)\b", re.IGNORECASE)
+_STEM = 5
+
+
+def words_of(text: str) -> list[str]:
+    """As written, but with look-alike letters made plain and "n't" spelt out."""
+    plain = "".join(
+        mark for mark in unicodedata.normalize("NFKC", text) if unicodedata.category(mark) != "Cf"
+    )
+    return _WORD.findall(_ENDING.sub("", _CONTRACTION.sub(" not", _NUMBER_SIGN.sub("", plain))))
+
+
+def folded_words(text: str) -> list[str]:
+    return [word.casefold() for word in words_of(text)]
+
+
+def stem(word: str) -> str:
+    return word[:_STEM]
+
+
+@dataclass(frozen=True)
+class ClaimWords:
+    """Every language's lists at once, as a model may answer in any. A clash can only withhold a claim."""
+
+    negations: frozenset[str]
+    failures: frozenset[str]
+    fillers: frozenset[str]
+    openers: frozenset[str]
+    measures: frozenset[str]
+    reassurances: frozenset[str]
+    dismissals: frozenset[str]
+
+    @classmethod
+    def of(cls, packs: Iterable[Mapping[str, str]]) -> "ClaimWords":
+        lists: dict[str, set[str]] = {}
+        for pack in packs:
+            for name, entries in pack.items():
+                phrases = (" ".join(folded_words(entry)) for entry in entries.split(","))
+                lists.setdefault(name, set()).update(filter(None, phrases))
+        return cls(**{name: frozenset(phrases) for name, phrases in lists.items()})
+
+    def is_negative(self, text: str) -> bool:
+        return any(word in self.negations or word in self.failures for word in folded_words(text))
+
+    def polarities(self, text: str) -> tuple[set[str], set[str]]:
+        """The stems that the text only affirms, and those that it only denies."""
+        affirmed: set[str] = set()
+        denied: set[str] = set()
+        for clause in _CLAUSE_END.split(text):
+            negated = False
+            for word in folded_words(clause):
+                if word in self.negations:
+                    negated = not negated
+                elif word not in self.fillers:
+                    (denied if negated else affirmed).add(stem(word))
+                    negated = False
+        return affirmed - denied, denied - affirmed
+
+
+def phrases_in(text: str, phrases: Iterable[str]) -> set[str]:
+    padded = f" {' '.join(folded_words(text))} "
+    return {phrase for phrase in phrases if f" {phrase} " in padded}
