@@ -76,7 +76,8 @@ def import_(path: Path, passphrase_file: Path | None, at: datetime, as_json: boo
       cos init --timezone UTC --address you@example.org
       cos backup import /mnt/usb/cos.tar.gz
     """
-    from resources.backups.restoring import import_backup, missing_secrets
+    from resources.backups.aftermath import missing_secrets
+    from resources.backups.restoring import import_backup
     from resources.config import load_config
 
     home = Home.locate()
