@@ -12,6 +12,7 @@ from cos_assets.run_resource import RunResource
 from cos_assets.stages import StageOutcome, run_briefs
 from resources import layout
 from resources.artefacts import Artefact
+from rules.deadline import overrun_notice
 from rules.records.run import Guard, Stage
 from rules.records.settings import Settings
 from rules.timetable import longest_wait
@@ -35,6 +36,7 @@ def briefs_asset(domains: Iterable[Domain], settings: Settings) -> dg.AssetsDefi
     def briefs(context: dg.AssetExecutionContext, run: RunResource) -> Iterator[dg.MaterializeResult[None]]:
         if run.slot_already_served:
             return
+        overran = run.task.seconds_left() <= 0
         receipt = run_briefs(run.task)
         artefact = Artefact(run.task.home, receipt.artefact)
         selected = {check.name for check in context.selected_asset_check_keys}
@@ -46,5 +48,7 @@ def briefs_asset(domains: Iterable[Domain], settings: Settings) -> dg.AssetsDefi
             brief_sha256=dg.MetadataValue.text(receipt.brief_sha256),
             coverage_confirmed=dg.MetadataValue.bool(receipt.coverage_confirmed),
         )
+        if overran:
+            raise dg.Failure(overrun_notice(run.task.settings).text, allow_retries=False)
 
     return briefs

@@ -4,11 +4,13 @@ import dagster as dg
 
 from cos_assets.backup_upkeep import backup_job, backup_schedule
 from cos_assets.briefs import briefs_asset
+from cos_assets.cadence import Cadence
 from cos_assets.domains import DOMAINS
 from cos_assets.evaluations import EVALUATION_JOBS, evaluation_assets
 from cos_assets.factory import domain_assets
 from cos_assets.jobs import pipeline_jobs
 from cos_assets.run_resource import RunResource
+from cos_assets.wiring import unwired
 from resources.config import load_config
 from resources.home import Home
 
@@ -16,7 +18,8 @@ from resources.home import Home
 def build_definitions(home: Home) -> dg.Definitions:
     settings = load_config(home).settings
     domains = list(DOMAINS.values())
-    return dg.Definitions(
+    cadence = Cadence(home, settings, domains)
+    graph = dg.Definitions(
         assets=[
             *(asset for domain in domains for asset in domain_assets(domain, settings)),
             *(asset for domain in domains for asset in domain_assets(domain, settings, history=True)),
@@ -24,13 +27,15 @@ def build_definitions(home: Home) -> dg.Definitions:
             *evaluation_assets(home),
         ],
         jobs=[*pipeline_jobs(domains), *EVALUATION_JOBS, backup_job(home)],
-        schedules=[backup_schedule(home)],
-        resources={
-            "run": RunResource(home=str(home.root)),
-            "history_run": RunResource(home=str(home.root), history=True),
-        },
+        schedules=[*cadence.schedules(), backup_schedule(home)],
+        sensors=cadence.sensors(),
         executor=dg.in_process_executor,
     )
+    resources = {
+        "run": RunResource(home=str(home.root), unwired=unwired(domains, graph)),
+        "history_run": RunResource(home=str(home.root), history=True),
+    }
+    return graph.with_resources(resources)
 
 
 defs = build_definitions(Home.locate())

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import dagster as dg
 
 from cos_assets.domains.declaration import Domain
+from cos_assets.domains.essentials import Essential, undeclared
 from cos_assets.partitions import FIRST_HISTORY_DAY, daily_partitions
 from cos_assets.reporting import check_specs, materialization
 from cos_assets.run_resource import RunResource
@@ -56,6 +57,7 @@ def _stage_asset(
 ) -> dg.AssetsDefinition:
     step, key = _STEPS[stage], asset_key(domain, stage, history=history)
     resource_key = "history_run" if history else "run"
+    watched = not history and Essential.SILENCE_DETECTOR not in undeclared(domain)
     spec = dg.AssetSpec(
         key,
         deps=deps,
@@ -64,9 +66,7 @@ def _stage_asset(
         partitions_def=daily_partitions(settings, FIRST_HISTORY_DAY)
         if history
         else daily_partitions(settings),
-        freshness_policy=None
-        if history
-        else dg.FreshnessPolicy.time_window(fail_window=domain.max_source_age),
+        freshness_policy=dg.FreshnessPolicy.time_window(domain.max_source_age) if watched else None,
         metadata={"blast_radius": domain.blast_radius},
         skippable=True,
     )

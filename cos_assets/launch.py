@@ -6,6 +6,7 @@ from datetime import date, datetime
 import dagster as dg
 from dagster._core.utils import make_new_run_id
 
+from cos_assets.dagster_home import write_dagster_yaml
 from cos_assets.definitions import build_definitions
 from cos_assets.jobs import BRIEF_JOB, HISTORY_JOB
 from cos_assets.partitions import partition_key
@@ -13,31 +14,18 @@ from cos_assets.run_resource import AT_TAG, RANGE_TAGS, SLOT_TAG, TRIGGER_TAG, r
 from cos_assets.stages import already_served, begin, receipt_of, run_directly, wall_clock
 from resources.config import load_config
 from resources.disk import space
-from resources.files import write_atomically
 from resources.home import Home
 from resources.processes import Failure
 from resources.publications import receipts
 from rules.records.base import Notice
 from rules.records.run import Receipt
+from sensors.pruning import prune_history
 
-_INSTANCE = """\
-telemetry:
-  enabled: false
-nux:
-  enabled: false
-freshness:
-  enabled: true
-compute_logs:
-  module: dagster._core.storage.noop_compute_log_manager
-  class: NoOpComputeLogManager
-"""
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
 def dagster_instance(home: Home) -> dg.DagsterInstance:
-    config = home.dagster / "dagster.yaml"
-    if not config.exists() or config.read_text() != _INSTANCE:
-        write_atomically(config, _INSTANCE)
+    write_dagster_yaml(home)
     return dg.DagsterInstance.from_config(str(home.dagster))
 
 
@@ -78,6 +66,7 @@ def execute(
     home: Home, job: str, tags: dict[str, str], partition: str | None = None, run_id: str | None = None
 ) -> dg.ExecuteInProcessResult:
     with dagster_instance(home) as instance:
+        prune_history(instance)
         return (
             build_definitions(home)
             .resolve_job_def(job)

@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
 import dagster as dg
-from pydantic import PrivateAttr
+from pydantic import Field, PrivateAttr
 
 from cos_assets.children.task import Task
 from cos_assets.stages import already_served, begin
@@ -31,6 +31,7 @@ class RunResource(dg.ConfigurableResource["RunResource"]):
 
     home: str
     history: bool = False
+    unwired: dict[str, list[str]] = Field(default={})
     _task: Task = PrivateAttr()
     _served: bool = PrivateAttr()
 
@@ -45,6 +46,7 @@ class RunResource(dg.ConfigurableResource["RunResource"]):
             _instant(tags, SLOT_TAG),
             history=_window(home, tags) if self.history else None,
             token=run_token(context.run.run_id),
+            unwired=self.unwired,
         ) as task:
             self._task, self._served = task, already_served(task)
             yield self

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -14,7 +14,9 @@ from filelock import FileLock
 from cos_assets.briefing.last_resort import publish_last_resort
 from cos_assets.children.task import Task
 from cos_assets.domains import DOMAINS, enabled_domains
+from cos_assets.domains.essentials import not_enabled, undeclared
 from cos_assets.privileges import confinement_of
+from cos_assets.watchdog import watchdog
 from resources import layout
 from resources.artefacts import Artefact, Chain
 from resources.config import load_config, remember_work_boundary
@@ -25,9 +27,11 @@ from resources.home import Home
 from resources.processes import Failure, run_child
 from resources.publications import receipts
 from resources.run_ledger import record_event
+from rules.deadline import kill_after, overrun_notice
 from rules.errors import CosError
 from rules.records.base import Notice
 from rules.records.run import Receipt, Result, Run, Stage, Summary, Window, chain_name
+from rules.retries import WHOLE_RUN
 
 
 @dataclass(frozen=True)
@@ -102,6 +106,7 @@ def begin(
     history: Window | None = None,
     token: str | None = None,
     warnings: tuple[Notice, ...] = (),
+    unwired: Mapping[str, Sequence[str]] | None = None,
 ) -> Iterator[Task]:
     """Wait for the lock, which the kernel frees however we end, and only then read the clock."""
     make_private()
@@ -110,7 +115,21 @@ def begin(
         at = at or wall_clock()
         run_id = f"{at.astimezone(UTC):%Y%m%dT%H%M%SZ}-{token or secrets.token_hex(4)}"
         run = Run(run_id=run_id, at=at, trigger=trigger, scheduled_for=scheduled_for, history=history)
-        yield new_task(home, run, warnings)
+        task = _without_lacking_domains(new_task(home, run, warnings), unwired or {})
+        if history:
+            yield task
+            return
+        with watchdog(kill_after(task.settings), task.model_dump_json()):
+            yield task.model_copy(update={"ends_by": time.monotonic() + task.settings.limits.run_seconds})
+
+
+def _without_lacking_domains(task: Task, unwired: Mapping[str, Sequence[str]]) -> Task:
+    left_out, warnings = [], list(task.warnings)
+    for domain in enabled_domains(task.settings):
+        if lacks := dict.fromkeys([*unwired.get(domain.name, ()), *undeclared(domain)]):
+            left_out.append(domain.name)
+            warnings.append(not_enabled(domain, lacks))
+    return task.model_copy(update={"left_out": tuple(left_out), "warnings": tuple(warnings)})
 
 
 def already_served(task: Task) -> bool:
@@ -125,10 +144,13 @@ def in_child(worker: Worker, task: Task) -> Failure | None:
     stage = next(stage for stage, each in WORKERS.items() if each.name == worker.name)
     sources = DOMAINS[task.domain].sources(task.settings) if task.domain else {}
     terms = confinement_of(stage, task.home, task.settings, sources)
-    return run_child(worker.module, task, getattr(task.settings.limits, worker.limit), worker.inherits, terms)
+    seconds = max(1, min(getattr(task.settings.limits, worker.limit), task.seconds_left()))
+    return run_child(worker.module, task, seconds, worker.inherits, terms)
 
 
 def run_stage(task: Task, stage: Stage, domain: str = "", launch: Launcher = in_child) -> StageOutcome:
+    if stage is not Stage.BRIEFS and (domain in task.left_out or task.seconds_left() <= 0):
+        return StageOutcome(Result.SKIPPED)
     task = task.model_copy(update={"domain": domain})
     tend_reserve(task.home, task.settings.disk)
     chain = Chain(task.home, chain_name(stage, domain, history=task.run.history is not None))
@@ -154,7 +176,11 @@ def run_stage(task: Task, stage: Stage, domain: str = "", launch: Launcher = in_
 
 def run_briefs(task: Task, launch: Launcher = in_child) -> Receipt:
     """The one stage that may raise, and only when nothing at all can be written."""
-    outcome = run_stage(task, Stage.BRIEFS, launch=launch)
+    if task.seconds_left() <= 0:
+        notice = overrun_notice(task.settings)
+        with suppress(OSError):
+            record_event(task.home, task.run, WHOLE_RUN, Result.FAILED, errors=(notice.code,), warning=notice)
+    outcome = run_stage(task.model_copy(update={"ends_by": None}), Stage.BRIEFS, launch=launch)
     receipt = receipt_of(task.home, task.run.run_id)
     if receipt:
         return receipt

@@ -16,6 +16,9 @@ _STARTERS = {
 [schedules]
 briefs = ["05:00", "17:30", "21:30"]
 grace_minutes = 60
+daily_evaluation = "22:00"
+weekly_evaluation = "19:00"  # on Sundays
+monthly_evaluation = "19:30"  # on each month's first Sunday
 """,
 }
 

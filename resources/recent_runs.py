@@ -22,9 +22,10 @@ _LOOK_BACK = timedelta(days=2)
 _COMPONENTS = {WHOLE_RUN, *Stage}
 
 
-def is_run_under_way(home: Home) -> bool:
+def is_locked(home: Home, lock: str) -> bool:
+    """The kernel frees a lock however its holder ends, so this is true only of work that is alive."""
     try:
-        with FileLock(home.lock("run"), timeout=0, mode=0o600):
+        with FileLock(home.lock(lock), timeout=0, mode=0o600):
             return False
     except Timeout:
         return True
@@ -49,6 +50,11 @@ def attempts(home: Home, published: Sequence[Run], now: datetime) -> list[Attemp
         Attempt(run_id, next(iter(outcomes.values())).at, run_id in receipted, tuple(outcomes.values()))
         for run_id, outcomes in runs.items()
     ]
+
+
+def is_recorded(home: Home, run_id_ending: str, began: datetime) -> bool:
+    recent = takewhile(lambda event: event.at > began - _LOOK_BACK, events_newest_first(home))
+    return any(event.run_id.endswith(run_id_ending) for event in recent)
 
 
 def read_past(home: Home, settings: Settings, domains: Iterable[str], now: datetime) -> Past:

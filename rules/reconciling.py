@@ -13,6 +13,9 @@ from rules.timetable import last_slot, next_slot
 # The alerts that get a brief of their own. Any other waits for the next one.
 URGENT_ALERTS = frozenset({"stale", "run_failed", "run_stuck"})
 
+# For this long a slot is its schedule's, and the reconciling sensor leaves it alone.
+ON_TIME = timedelta(minutes=3)
+
 # A brief dated further ahead than this shows that the clock was put back, and the ledgers' dates mislead.
 _CLOCK_RESET = timedelta(hours=24)
 

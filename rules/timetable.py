@@ -4,9 +4,8 @@ from calendar import SUNDAY
 from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime, time, timedelta
 
+from rules.records.evaluation import Period
 from rules.records.settings import Settings
-
-PERIODS = ("daily", "weekly", "monthly")
 
 
 def slots(settings: Settings, after: datetime, until: datetime) -> Iterator[datetime]:
@@ -26,18 +25,20 @@ def stale_after(settings: Settings, published_at: datetime) -> datetime:
     return next_slot(settings, published_at) + timedelta(minutes=settings.schedules.grace_minutes)
 
 
-def evaluation_time(settings: Settings, period: str) -> str:
+def evaluation_time(settings: Settings, period: Period) -> str:
     return str(getattr(settings.schedules, f"{period}_evaluation"))
 
 
-def evaluation_slots(settings: Settings, period: str, after: datetime, until: datetime) -> Iterator[datetime]:
+def evaluation_slots(
+    settings: Settings, period: Period, after: datetime, until: datetime
+) -> Iterator[datetime]:
     for slot in _instants(settings, [evaluation_time(settings, period)], after, until):
         if _is_evaluated(period, slot.astimezone(settings.zone).date()):
             yield slot
 
 
-def _is_evaluated(period: str, day: date) -> bool:
-    return period == "daily" or (day.weekday() == SUNDAY and (period == "weekly" or day.day <= 7))
+def _is_evaluated(period: Period, day: date) -> bool:
+    return period == Period.DAILY or (day.weekday() == SUNDAY and (period == Period.WEEKLY or day.day <= 7))
 
 
 def _instants(

@@ -1,5 +1,7 @@
 """What a stage is told."""
 
+import math
+import time
 from pathlib import Path
 
 from resources.backlog import Backlog
@@ -17,6 +19,8 @@ class Task(Record):
     settings: Settings
     warnings: tuple[Notice, ...] = ()  # known before the run began, such as a broken config file
     domain: str = ""
+    left_out: tuple[str, ...] = ()  # the domains that lack an essential
+    ends_by: float | None = None  # on the monotonic clock; history has no deadline
 
     @property
     def home(self) -> Home:
@@ -25,6 +29,9 @@ class Task(Record):
     @property
     def config_hash(self) -> str:
         return sha256(self.settings.model_dump_json())
+
+    def seconds_left(self) -> float:
+        return math.inf if self.ends_by is None else math.ceil(self.ends_by - time.monotonic())
 
     def backlog(self) -> Backlog:
         return Backlog(self.home, self.domain, history=self.run.history is not None)

@@ -1,0 +1,62 @@
+"""The schedules and sensors, bound to the graph's jobs and tags."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+import dagster as dg
+
+from cos_assets.domains.declaration import Domain
+from cos_assets.evaluations import EVALUATION_JOBS
+from cos_assets.jobs import BRIEF_JOB, HISTORY_JOB
+from cos_assets.partitions import partition_key
+from cos_assets.run_resource import SLOT_TAG, TRIGGER_TAG, run_token
+from cos_assets.stages import wall_clock
+from resources.home import Home
+from rules.records.evaluation import Period
+from rules.records.settings import Settings
+from schedules.briefs import brief_schedules
+from schedules.evaluations import evaluation_schedules
+from sensors.failures import RunWatch
+from sensors.pruning import old_history
+from sensors.reconciling import missed_evaluations_sensor, missed_runs_sensor
+from sensors.staleness import staleness_sensor
+
+_EVALUATIONS = dict(zip(Period, EVALUATION_JOBS, strict=True))
+
+
+@dataclass(frozen=True)
+class Cadence:
+    home: Home
+    settings: Settings
+    domains: Sequence[Domain]
+    clock: Callable[[], datetime] = wall_clock
+
+    def schedules(self) -> list[dg.ScheduleDefinition]:
+        names = {period: job.name for period, job in _EVALUATIONS.items()}
+        return [
+            *brief_schedules(self.home, self.settings, BRIEF_JOB, self._request_brief, self.clock),
+            *evaluation_schedules(self.home, self.settings, names, self.clock),
+        ]
+
+    def sensors(self) -> list[dg.SensorDefinition]:
+        windows = {domain.name: domain.max_source_age for domain in self.domains}
+        return [
+            missed_runs_sensor(self.home, list(windows), BRIEF_JOB, self._request_brief, self.clock),
+            missed_evaluations_sensor(self.home, _EVALUATIONS, self.clock),
+            staleness_sensor(self.home, windows, self.clock),
+            *RunWatch(self.home, BRIEF_JOB, {HISTORY_JOB: "history"}, run_token, self.clock).sensors(),
+            old_history,
+            dg.AutomationConditionSensorDefinition(
+                "automation_conditions",
+                description="Materializes the assets whose automation condition holds.",
+                target=dg.AssetSelection.all(),
+                minimum_interval_seconds=300,
+                default_status=dg.DefaultSensorStatus.RUNNING,
+            ),
+        ]
+
+    def _request_brief(self, trigger: str, slot: datetime | None, run_key: str) -> dg.RunRequest:
+        now = self.clock()
+        tags = {TRIGGER_TAG: trigger} | ({SLOT_TAG: slot.isoformat()} if slot else {})
+        return dg.RunRequest(run_key, tags=tags, partition_key=partition_key(self.settings, now, now))

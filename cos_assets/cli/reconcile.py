@@ -1,0 +1,35 @@
+"""`cos reconcile`."""
+
+from datetime import datetime
+
+import click
+from click.core import ParameterSource
+
+from cos_assets.cli.options import at_option, json_option, say, say_json
+from resources.home import Home
+
+
+@click.command()
+@at_option
+@json_option
+@click.pass_context
+def reconcile(context: click.Context, at: datetime, as_json: bool) -> None:
+    """Run what was missed or is due for a retry, and nothing else.
+
+    However many briefs were missed, one run catches up. It works from the schedule and the ledgers, so it
+    needs no daemon. Call it every hour: `cos service install` sets that up.
+
+    \b
+    Example:
+      cos reconcile
+    """
+    from cos_assets.reconciler import reconcile
+
+    given = context.get_parameter_source("at") is not ParameterSource.DEFAULT
+    done = reconcile(Home.existing(), at if given else None)
+    if as_json:
+        say_json(done.model_dump(mode="json"))
+    else:
+        say(done.account)
+    if done.failed_evaluations:
+        raise SystemExit(1)

@@ -1,0 +1,101 @@
+"""What `cos up` does from one second to the next."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from threading import Event
+
+from cos_assets import parts
+from cos_assets.dagster_home import write_dagster_yaml
+from cos_assets.domains import DOMAINS
+from cos_assets.supervisor import Death, Supervisor, log
+from resources.alerts import raise_alert
+from resources.config import load_config
+from resources.home import Home
+from resources.recent_runs import is_locked
+from rules.plain_text import counted
+from rules.records.base import Notice
+from rules.records.settings import Settings
+
+_LOG_BYTES = 1_000_000
+_DEATHS_WORTH_A_WARNING = 5
+_DAGSTER = (parts.CODE, parts.DAEMON, parts.UI)
+
+
+def keep_up(home: Home, supervisor: Supervisor, code: Path, stop: Event, say: Callable[[str], None]) -> None:
+    loaded = load_config(home).settings
+    with _bounded_log(home):
+        try:
+            while not stop.is_set():
+                # A full or missing disk must not take down the parts that still work.
+                with suppress(OSError):
+                    loaded = _follow_config(home, supervisor, loaded, say)
+                with suppress(OSError):
+                    _prepare_storage(home, supervisor, code)
+                for death in supervisor.tend(time.monotonic()):
+                    with suppress(OSError):
+                        _report(home, death, say)
+                time.sleep(0.5)
+        finally:
+            supervisor.stop()
+
+
+def _prepare_storage(home: Home, supervisor: Supervisor, code: Path) -> None:
+    """At the start, and whenever Dagster's folder has been deleted from under it."""
+    if not home.dagster_workspace.exists():
+        supervisor.stop(*_DAGSTER)
+        write_dagster_yaml(home)
+        parts.write_workspace(home, code)
+
+
+def _follow_config(
+    home: Home, supervisor: Supervisor, loaded: Settings, say: Callable[[str], None]
+) -> Settings:
+    """Runs read the config for themselves. Only what is fixed when a part starts needs it started again."""
+    settings = load_config(home).settings
+    if _shape(settings) != _shape(loaded):
+        if is_locked(home, "run"):  # that run is a child of the code server, and would end with it
+            return loaded
+        supervisor.stop(*_DAGSTER)
+        say("The schedule, time zone or sources changed. Loading them.")
+    if settings.phone != loaded.phone:
+        supervisor.stop(parts.ENDPOINT)
+    return settings
+
+
+def _shape(settings: Settings) -> object:
+    """What the definitions are made from."""
+    return settings.timezone, settings.schedules, [bool(d.sources(settings)) for d in DOMAINS.values()]
+
+
+def _report(home: Home, death: Death, say: Callable[[str], None]) -> None:
+    name, path = death.part.name, home.log("up")
+    if death.in_a_row == _DEATHS_WORTH_A_WARNING:
+        now = datetime.now(UTC)
+        text = f"cos up's {name} stopped {death.in_a_row} times in a row. See {home.relative(path)}."
+        raise_alert(home, now, Notice(code="part_failing", text=text), key=f"part {name} {now.date()}")
+    say(f"The {name} stopped, and starts again in {counted(death.pause, 'second')}. Its output is in {path}")
+
+
+class _QuietLog(RotatingFileHandler):
+    def handleError(self, record: logging.LogRecord) -> None:
+        """On a full disk the line is lost. The default would print a traceback for each."""
+
+
+@contextmanager
+def _bounded_log(home: Home) -> Iterator[None]:
+    path = home.log("up")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    handler = _QuietLog(path, maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8", delay=True)
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        with suppress(OSError):
+            handler.close()

@@ -1,0 +1,72 @@
+"""One pass of the reconciler. Dagster is imported only when a brief has to run."""
+
+from datetime import datetime
+
+from cos_assets.domains import DOMAINS
+from cos_assets.evaluation import evaluate
+from cos_assets.stages import wall_clock
+from resources.config import load_config
+from resources.evaluations_due import evaluations_due
+from resources.home import Home
+from resources.recent_runs import is_locked, read_past
+from rules.errors import CosError
+from rules.gaps import local_time
+from rules.plain_text import counted
+from rules.reconciling import Due, Reason, next_run
+from rules.records.base import Instant, Record
+from rules.records.evaluation import Period
+
+_NAMES = {
+    Reason.CATCH_UP: "a scheduled brief",
+    Reason.RETRY: "a retry",
+    Reason.PASSWORD: "another try at a rejected password",
+    Reason.WARNING: "a sensor's warning",
+}
+
+
+class Reconciled(Record):
+    account: str
+    ran: Reason | None = None
+    publication_id: str | None = None
+    evaluations: tuple[Period, ...] = ()
+    failed_evaluations: tuple[Period, ...] = ()
+    next_due: Instant | None = None
+
+
+def reconcile(home: Home, at: datetime | None = None) -> Reconciled:
+    if is_locked(home, "run"):
+        return Reconciled(account="A run is under way, so nothing was started.")
+    settings = load_config(home).settings
+
+    def wanted(now: datetime) -> Due:
+        return next_run(settings, read_past(home, settings, DOMAINS, now), now)
+
+    now = at or wall_clock()
+    due, receipt, lines = wanted(now), None, []
+    if due.at <= now:
+        from cos_assets.launch import launch_brief
+
+        receipt = launch_brief(home, at, due.reason.value, due.slot)
+        warnings = counted(len(receipt.warnings), "warning")
+        lines.append(f"Ran {_NAMES[due.reason]}, and published with {warnings}. To read it, run: cos brief")
+        now = at or wall_clock()
+    evaluated, failed = [], []
+    for period in evaluations_due(home, settings, now):
+        try:
+            evaluate(home, period, now)
+        except CosError as error:
+            failed.append(period)
+            lines.append(str(error))
+        else:
+            evaluated.append(period)
+            lines.append(f"Ran the {period} evaluation.")
+    following = wanted(now) if receipt else due
+    outlook = f"Next is {_NAMES[following.reason]}, at {local_time(settings, following.at)}."
+    return Reconciled(
+        account="\n".join([*(lines or ["Nothing is due."]), outlook]),
+        ran=due.reason if receipt else None,
+        publication_id=receipt.publication_id if receipt else None,
+        evaluations=tuple(evaluated),
+        failed_evaluations=tuple(failed),
+        next_due=following.at,
+    )

@@ -1,0 +1,45 @@
+"""Keeping Dagster's history bounded. It holds the only copy of nothing, so it may be deleted."""
+
+import shutil
+from pathlib import Path
+
+import dagster as dg
+from dagster._core.storage.event_log import SqliteEventLogStorage
+from dagster._core.storage.event_log.schema import AssetCheckExecutionsTable
+
+KEPT_RUNS = 150  # about five weeks of briefs and evaluations
+_AT_A_TIME = 50  # so that a long neglected history can't make a tick time out
+_FINISHED = [dg.DagsterRunStatus.SUCCESS, dg.DagsterRunStatus.FAILURE, dg.DagsterRunStatus.CANCELED]
+
+
+def prune_history(instance: dg.DagsterInstance, keep: int = KEPT_RUNS) -> int:
+    """Delete finished runs beyond the newest `keep`, and return how many."""
+    finished = dg.RunsFilter(statuses=_FINISHED)
+    surplus = min(instance.get_runs_count(finished) - keep, _AT_A_TIME)
+    if surplus <= 0:
+        return 0
+    for run in instance.get_runs(finished, limit=surplus, ascending=True):
+        instance.delete_run(run.run_id)
+        _delete_remains(instance, run.run_id)
+    return surplus
+
+
+def _delete_remains(instance: dg.DagsterInstance, run_id: str) -> None:
+    """`delete_run` leaves the run's emptied database, its checks' results and its folder."""
+    shutil.rmtree(Path(instance.storage_directory()) / run_id, ignore_errors=True)
+    events = instance.event_log_storage
+    if isinstance(events, SqliteEventLogStorage):
+        for suffix in ("", "-wal", "-shm"):
+            Path(events.path_for_shard(run_id) + suffix).unlink(missing_ok=True)
+        with events.index_connection() as connection:
+            table = AssetCheckExecutionsTable
+            connection.execute(table.delete().where(table.c.run_id == run_id))
+
+
+@dg.sensor(
+    description=f"Deletes all but the newest {KEPT_RUNS} runs from Dagster's own history.",
+    minimum_interval_seconds=3600,
+    default_status=dg.DefaultSensorStatus.RUNNING,
+)
+def old_history(context: dg.SensorEvaluationContext) -> dg.SkipReason:
+    return dg.SkipReason(f"Old runs deleted: {prune_history(context.instance)}.")
