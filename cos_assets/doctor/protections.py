@@ -35,7 +35,7 @@ def confinement(checkup: Checkup) -> Iterator[Diagnosis]:
         if trial.attempt(network) != network:
             yield advice("Nothing could be measured, as loopback is blocked.", "Check the firewall.")
             return
-        exposed = []
+        exposed: list[Path] = []
         for terms, stages in _stages_by_terms(checkup).items():
             asked = network.model_copy(update={"files": () if stages == [Stage.SOURCE] else passwords})
             reached = ask_child(trial.__name__, asked, Reach, _SECONDS, confinement=terms)

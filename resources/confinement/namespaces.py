@@ -21,7 +21,7 @@ def leave_network() -> None:
 
 def mask(paths: Sequence[Path]) -> None:
     def cover() -> None:
-        call("mount", None, b"/", None, _RECURSIVE | _SLAVE, None)  # or the host would see our mounts
+        _part_from_host()
         for path in paths:
             if path.is_dir():
                 call("mount", b"none", bytes(path), b"tmpfs", _INERT, None)
@@ -32,16 +32,29 @@ def mask(paths: Sequence[Path]) -> None:
     _enter(_NEW_MOUNTS, cover)
 
 
+def mounts_offered() -> bool:
+    return _rehearsed(_NEW_MOUNTS, _part_from_host)
+
+
+def _part_from_host() -> None:
+    """Or the host would see our mounts."""
+    call("mount", None, b"/", None, _RECURSIVE | _SLAVE, None)
+
+
 def _enter(namespace: int, furnish: Callable[[], None]) -> None:
-    """Rehearsed in a fork: Ubuntu lets a user in and then refuses every step, and there is no way back."""
+    if not _rehearsed(namespace, furnish):
+        raise OSError(errno.EPERM, "this host allows no such namespace")
+    _unshare(namespace, furnish)
+
+
+def _rehearsed(namespace: int, furnish: Callable[[], None]) -> bool:
+    """In a fork, since Ubuntu lets a user in and then refuses every step, and there is no way back."""
     if (rehearsal := os.fork()) == 0:
         with suppress(BaseException):
             _unshare(namespace, furnish)
             os._exit(0)
         os._exit(1)
-    if os.waitpid(rehearsal, 0)[1]:
-        raise OSError(errno.EPERM, "this host allows no such namespace")
-    _unshare(namespace, furnish)
+    return os.waitpid(rehearsal, 0)[1] == 0
 
 
 def _unshare(namespace: int, furnish: Callable[[], None]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from resources.confinement.namespaces import mounts_offered
 from resources.home import HOME_VARIABLE, Home
 from resources.services.plan import MARK, Plan
 from rules.errors import InputError
@@ -27,23 +28,23 @@ _HARDENING = (
     "SystemCallArchitectures=native",
     "SystemCallErrorNumber=EPERM",
     "SystemCallFilter=@system-service",
+)
+_SELF_CONFINEMENT = (
     "# What each stage needs in order to confine itself further.",
     "SystemCallFilter=landlock_create_ruleset landlock_add_rule landlock_restrict_self mount",
     "RestrictNamespaces=user mnt net",
 )
-# In a user's unit these need user namespaces, and without them it would not start at all.
+# A user's unit may fail to start with any of these.
 _SYSTEM_HARDENING = (
     "CapabilityBoundingSet=",
     "PrivateDevices=yes",
     "ProtectClock=yes",
     "ProtectControlGroups=yes",
-    "ProtectHome=read-only",
     "ProtectHostname=yes",
     "ProtectKernelLogs=yes",
     "ProtectKernelModules=yes",
     "ProtectKernelTunables=yes",
     "ProtectProc=invisible",
-    "ProtectSystem=strict",
 )
 _SHARED_TEMPORARY = ("/tmp", "/var/tmp")
 
@@ -98,7 +99,12 @@ class Systemd:
             )
             units[_RESTARTER] = _unit(
                 Unit=["Description=cos: hand the daemon a new mail password"],
-                Service=["Type=oneshot", f"ExecStart={' '.join(self._control('try-restart', _DAEMON))}"],
+                Service=[
+                    "Type=oneshot",
+                    f"ExecStart={' '.join(self._control('try-restart', _DAEMON))}",
+                    *_HARDENING,
+                    *(["ProtectSystem=strict"] if self.system else []),
+                ],
             )
         return units
 
@@ -136,16 +142,23 @@ class Systemd:
             )
         for name, path in plan.passwords.items():
             lines += [f"LoadCredential=imap-{name}:{_bare(path)}", f"SetCredential=imap-{name}:\\n"]
-        lines += _HARDENING
+        lines += [*_HARDENING, *_SELF_CONFINEMENT]
         if self.system:
-            needed = (plan.program, plan.home.root, *plan.other_paths)
-            shared = any(path.is_relative_to(folder) for path in needed for folder in _SHARED_TEMPORARY)
-            lines += [f"User={plan.user}", *_SYSTEM_HARDENING, f"ReadWritePaths={_quoted(plan.home.root)}"]
-            if plan.backups:
-                # The dash lets the service start while the backup disk is unplugged.
-                lines.append("ReadWritePaths=" + _quoted(f"-{plan.backups}"))
-            lines.append(f"ReadWritePaths={' '.join(_SHARED_TEMPORARY)}" if shared else "PrivateTmp=yes")
+            lines += [f"User={plan.user}", *_SYSTEM_HARDENING]
+        if self.system or mounts_offered():
+            lines += _read_only_but_for(plan)
         return lines
+
+
+def _read_only_but_for(plan: Plan) -> list[str]:
+    lines = ["ProtectSystem=strict", "ProtectHome=read-only", f"ReadWritePaths={_quoted(plan.home.root)}"]
+    if plan.backups:
+        # The dash lets the service start while the backup disk is unplugged.
+        lines.append("ReadWritePaths=" + _quoted(f"-{plan.backups}"))
+    needed = (plan.program, plan.home.root, *plan.other_paths)
+    if any(path.is_relative_to(folder) for path in needed for folder in _SHARED_TEMPORARY):
+        return [*lines, f"ReadWritePaths={' '.join(_SHARED_TEMPORARY)}"]
+    return [*lines, "PrivateTmp=yes"]
 
 
 def _environment(home: Home) -> str:

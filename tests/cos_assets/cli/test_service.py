@@ -93,6 +93,17 @@ def test_the_password_is_injected_and_the_reconciler_outlives_the_daemon(machine
     assert not machine.units.exists()
 
 
+@pytest.mark.parametrize("offered", [True, False])
+def test_a_users_unit_asks_for_a_read_only_system_only_where_the_host_can_give_one(
+    machine, monkeypatch, offered
+):
+    monkeypatch.setattr("resources.services.systemd.mounts_offered", lambda: offered)
+    set_values(machine.home, {"backups.folder": "/mnt/my backups"})
+    unit = json.loads(machine.service("install", "--print", "--json"))["personal-cos.service"]
+    assert ("ProtectSystem=strict" in unit, 'ReadWritePaths="-/mnt/my backups"' in unit) == (offered, offered)
+    assert "NoNewPrivileges=yes" in unit
+
+
 def test_install_starts_nothing_unless_told_and_mentions_lingering(machine):
     assert "loginctl enable-linger" in machine.service("install")
     assert machine.log() == []
