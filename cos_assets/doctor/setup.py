@@ -3,7 +3,6 @@
 import os
 import shlex
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from cos_assets.children import prober
@@ -13,6 +12,7 @@ from cos_assets.doctor.keeping import installed_service
 from cos_assets.domains import DOMAINS, enabled_domains
 from cos_assets.privileges import confinement_of
 from cos_assets.stages import WORKERS
+from resources.backups.contents import secret_files
 from resources.processes import Failure, ask_child
 from rules.records.coverage import SourceReport
 from rules.records.run import Run, Stage
@@ -41,19 +41,22 @@ def rule_packs(checkup: Checkup) -> Iterator[Diagnosis]:
 def credentials(checkup: Checkup) -> Iterator[Diagnosis]:
     if not checkup.settings.sources:
         yield advice("No mailbox is set up, so nothing is read.", "Run: cos source add --help")
+    files = secret_files(checkup.settings)
     for name, source in checkup.settings.sources.items():
-        password = Path(os.path.expanduser(source.password_file))  # noqa: PTH111 (pathlib raises for ~nobody)
-        if source.password_file and _kept_for_systemd(checkup, password):
-            yield advice(
-                f'Only systemd can read the password for "{name}", so it was not tried.',
-                "See the last brief.",
-            )
-            continue
-        yield from _probed(checkup, name, source)
-        with suppress(OSError, ValueError):  # the probe has said what is wrong with the file
-            if password.is_file() and password.stat().st_mode & 0o077:
-                fix = f"Run: chmod 600 {shlex.quote(str(password))}"
-                yield advice(f'The password file for "{name}" is open to other users.', fix)
+        password = files.get(f"sources.{name}.password_file")
+        if password and _kept_for_systemd(checkup, password):
+            text = f'Only systemd can read the password for "{name}", so it was not tried.'
+            yield advice(text, "The last brief says whether it works.")
+        else:
+            yield from _probed(checkup, name, source)
+    for key, path in files.items():
+        try:
+            if path.stat().st_mode & 0o077 and path.is_file():
+                fix = f"Run: chmod 600 {shlex.quote(str(path))}"
+                yield advice(f"The file of {key} is open to other users.", fix)
+        except (OSError, ValueError):
+            if not key.startswith("sources."):  # of those, the probe has spoken
+                yield problem(f"The file of {key} is missing or out of reach.", f"Save it in {path}")
 
 
 def _kept_for_systemd(checkup: Checkup, password: Path) -> bool:

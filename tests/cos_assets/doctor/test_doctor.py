@@ -95,6 +95,11 @@ def test_the_password_is_tried_by_the_collector_and_never_read_by_the_doctor(
     )
 
 
+def test_a_missing_key_of_any_other_kind_is_a_problem(installation, tmp_path):
+    installation.configure(backups__passphrase_file=str(tmp_path / "gone"))
+    assert "problem: The file of backups.passphrase_file is missing" in check(installation, "credentials")
+
+
 def test_a_late_changed_or_missing_brief_is_a_problem_and_none_yet_is_not(installation):
     assert check(installation, "publication").startswith("advice: No brief")
     latest = installation.run()
