@@ -24,12 +24,16 @@ def reconcile(context: click.Context, at: datetime, as_json: bool) -> None:
       cos reconcile
     """
     from cos_assets.reconciler import reconcile
+    from resources.config import load_config
+    from resources.updates import check_for_update
 
     given = context.get_parameter_source("at") is not ParameterSource.DEFAULT
-    done = reconcile(Home.existing(), at if given else None)
+    home = Home.existing()
+    done = reconcile(home, at if given else None)
     if as_json:
         say_json(done.model_dump(mode="json"))
     else:
         say(done.account)
+    check_for_update(home, load_config(home).settings, at)  # last, so that it can delay no brief
     if done.failed_evaluations:
         raise SystemExit(1)

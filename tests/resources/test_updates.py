@@ -68,6 +68,17 @@ def test_it_asks_weekly_and_tells_once_for_each_new_version(home, server):
     assert installed_version() not in str(server.asked).replace("127.0.0.1", "")
 
 
+def test_only_the_reconciler_asks_and_one_brief_tells(installation, server):
+    installation.configure(updates__url=server.settings().updates.url)
+    installation.run(AT)
+    assert server.asked == []
+    assert installation.cos("reconcile", "--at", AT.isoformat()).exit_code == 0
+    installation.run(AT)
+    assert installation.warning_codes() == ["update_available"]
+    installation.run(AT)
+    assert installation.warning_codes() == []
+
+
 @pytest.mark.parametrize("version", [installed_version(), f"{installed_version()}.0", "0.0.1"])
 def test_the_same_or_an_older_version_is_no_news(home, server, version):
     server.body = json.dumps({"version": version}).encode()
