@@ -6,6 +6,8 @@ from importlib.resources import files
 
 from rules.records.settings import Section
 
+_THIS_MACHINE = "127.0.0.1"  # where a bridge listens, and so may any other server
+
 
 class Provider(Section):
     name: str
@@ -41,6 +43,7 @@ def provider_called(typed: str) -> Provider | None:
     word = typed.strip().lower()
     for provider in providers():
         name = provider.name.lower()
-        if word and (word in (name, name.removesuffix(".com"), provider.host) or provider.serves(word)):
+        host = provider.host if provider.host != _THIS_MACHINE else ""
+        if word and (word in (name, name.removesuffix(".com"), host) or provider.serves(word)):
             return provider
     return None

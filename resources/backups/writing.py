@@ -16,6 +16,8 @@ from resources.backups.encryption import Passphrase, encrypt
 from resources.backups.reading import read_backup, scratch_folder
 from resources.backups.records import Backup, Label, backups
 from resources.backups.tar_stream import BadArchive
+from resources.config import load_config
+from resources.disk import tend_reserve
 from resources.files import file_sha256, sync
 from resources.home import Home
 from rules.errors import CosError, InputError
@@ -25,6 +27,7 @@ def export_backup(home: Home, path: Path, at: datetime, passphrase: Passphrase |
     """`path` appears only once it has been read back whole. Runs wait only while the files are listed."""
     path = path.absolute()
     check_destination(home, path)
+    tend_reserve(home, load_config(home).settings.disk)  # a full disk is a good reason for a backup
     leave_out = secrets_named_by(home) | {Path(earlier.path) for earlier in backups(home)}
     if passphrase and passphrase.file:
         leave_out.add(passphrase.file)
