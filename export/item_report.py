@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
+from rules.enrichment.labels import SECOND_LOOK, SECOND_LOOK_PURPOSE
 from rules.items.corrections import in_force
 from rules.items.evidence import Evidence
 from rules.items.item import Item, State
@@ -69,7 +70,7 @@ def explanation(item: Item, describe: _Describe, at: datetime) -> str:
         lines.append(f"It also answers to: {', '.join(item.aliases)}")
     lines += ["", "RULES"]
     for match in _matches(item):
-        lines.append(f"  {match.rule_id}: {describe(match.rule_id)}")
+        lines.append(f"  {match.rule_id}: {_purpose(match, describe)}")
         lines += [f"    > {one_line(match.sentence, 400)}"] * bool(match.sentence)
     if not any(match.sentence for match in _matches(item)) and item.kind is Kind.LEGAL:
         lines.append("  No sentence is shown, because the text of identity mail is never stored.")
@@ -108,7 +109,7 @@ def explanation_row(item: Item, describe: _Describe, at: datetime) -> dict[str, 
         "as_of": at.isoformat(),
         "due_text": item.due_text,
         "rules": [
-            {"rule": match.rule_id, "purpose": describe(match.rule_id), "sentence": match.sentence}
+            {"rule": match.rule_id, "purpose": _purpose(match, describe), "sentence": match.sentence}
             for match in _matches(item)
         ],
         "history": [step._asdict() | {"at": step.at.isoformat()} for step in _history(item)],
@@ -139,6 +140,10 @@ def _summary(item: Item, today: date) -> str:
     parts += ["possibly paid"] * ("possibly_paid" in item.reasons)
     parts += [f"snoozed until {item.snoozed_until}"] * bool(item.snoozed_until)
     return ", ".join(parts)
+
+
+def _purpose(match: Match, describe: _Describe) -> str:
+    return SECOND_LOOK_PURPOSE if match.rule_id == SECOND_LOOK else describe(match.rule_id)
 
 
 def _matches(item: Item) -> Sequence[Match]:

@@ -8,6 +8,8 @@ from rules.records.base import Visibility
 from rules.records.finding import Finding, Kind, Match
 
 NOTHING = "nothing"
+SECOND_LOOK = "model.second-look"
+SECOND_LOOK_PURPOSE = "No rule: a model read this sentence as asking something of you. It is inference."
 
 
 class Label(StrEnum):
@@ -45,12 +47,12 @@ def raised(note: Finding, label: Label, quote: str, day: date | None) -> Finding
         finding_id=f"{note.finding_id}+model",
         source_id=note.source_id,
         domain=note.domain,
-        rule_id="model.second-look",
+        rule_id=SECOND_LOOK,
         rule_version=note.rule_version,
         observed_at=note.observed_at,
         visibility=Visibility.REVIEW,
         reason_codes=("model_inference", f"model_{label}"),
-        matched_evidence=(Match(rule_id="model.second-look", sentence=quote),),
+        matched_evidence=(Match(rule_id=SECOND_LOOK, sentence=quote),),
         source_citation=citation,
         content_hash=note.content_hash,
         kind=Kind.EVENT,
