@@ -13,6 +13,14 @@ def installation(tmp_path):
 
 
 @pytest.fixture
+def model_server():
+    from tests.support.model_server import ModelServer
+
+    with ModelServer() as server:
+        yield server.start()
+
+
+@pytest.fixture
 def dovecot():
     from tests.support.dovecot import Dovecot
 

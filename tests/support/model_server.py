@@ -6,8 +6,6 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
-import pytest
-
 
 def honest(request):
     """Labels nothing, and repeats the last sentence as its summary."""
@@ -164,9 +162,3 @@ class ModelServer:
         if self._started:
             self._server.shutdown()
         self._server.server_close()
-
-
-@pytest.fixture
-def model_server():
-    with ModelServer() as server:
-        yield server.start()
