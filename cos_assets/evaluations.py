@@ -11,6 +11,7 @@ from cos_assets.stages import wall_clock
 from resources.home import Home
 from rules.errors import CosError
 from rules.records.evaluation import Evaluation, Period
+from sensors.conditions import AFTER_A_FAILED_CHECK
 
 _DESCRIPTIONS = {
     Period.DAILY: "Whether the day's briefs came on time, from proven mail, and reached the phone.",
@@ -37,6 +38,7 @@ def _asset(home: Home, period: Period) -> dg.AssetsDefinition:
         group_name="evaluations",
         description=_DESCRIPTIONS[period],
         kinds={"duckdb"},
+        automation_condition=AFTER_A_FAILED_CHECK if period is Period.DAILY else None,
         freshness_policy=dg.FreshnessPolicy.time_window(fail_window=2 * every, warn_window=every + _SLACK),
     )
     def evaluation(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from resources import layout
 from rules.plain_text import counted, one_line
-from rules.records.evaluation import Evaluation, Glance, Measure
+from rules.records.evaluation import Change, Evaluation, Glance, Measure
 
-GROUP_TITLES = {
+_GROUP_TITLES = {
     "reliability": "Reliability",
     "recall": "Recall and noise",
     "model": "Model quality",
@@ -16,10 +15,6 @@ GROUP_TITLES = {
     "maintainability": "Maintainability",
 }
 Section = tuple[str, list[str]]  # a heading, then its lines
-
-
-def report_files(evaluation: Evaluation) -> dict[str, str]:
-    return {layout.REPORT_TEXT: report_text(evaluation, full=True) + "\n"}
 
 
 def report_text(evaluation: Evaluation, *, full: bool) -> str:
@@ -36,10 +31,7 @@ def reading_sections(evaluation: Evaluation) -> Iterator[Section]:
         )
         yield (
             heading,
-            [
-                f"{_named(change)}: {change.before} before, {change.after} now; changed: {', '.join(change.differs)}"
-                for change in comparison.changes
-            ],
+            [f"{_named(change)} ({_difference(change)})" for change in comparison.changes],
         )
     yield (
         "Unflagged mail. Does any of it need you, or belong to work?",
@@ -62,7 +54,7 @@ def reading_sections(evaluation: Evaluation) -> Iterator[Section]:
 def record_sections(evaluation: Evaluation) -> Iterator[Section]:
     yield "Findings", [f"{fault.text} {fault.evidence} (see {fault.artefact})" for fault in evaluation.faults]
     for group, measures in groupby(evaluation.measures, lambda measure: measure.group):
-        yield GROUP_TITLES[group], [f"{measure.title}: {_result(measure)}" for measure in measures]
+        yield _GROUP_TITLES[group], [f"{measure.title}: {_result(measure)}" for measure in measures]
     previous = f"{evaluation.previous_at:%Y-%m-%dT%H:%M:%SZ}" if evaluation.previous_at else "none lately"
     yield (
         f"This {evaluation.period} evaluation",
@@ -79,7 +71,15 @@ def figure(value: float | None) -> str:
 
 
 def _result(measure: Measure) -> str:
-    return f"not measured ({measure.not_measured})" if measure.value is None else figure(measure.value)
+    if measure.value is None:
+        return f"not measured ({measure.not_measured})"
+    parts = ", ".join(f"{reason} {count:,}" for reason, count in measure.parts.items())
+    return figure(measure.value) + (f" ({parts})" if parts else "")
+
+
+def _difference(change: Change) -> str:
+    moved = f"{change.before} before, {change.after} now"
+    return ", ".join(moved if name == "visibility" else f"another {name}" for name in change.differs)
 
 
 def _named(message: Glance) -> str:

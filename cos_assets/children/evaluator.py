@@ -5,7 +5,8 @@ import secrets
 from cos_assets.evaluation.request import Request
 from cos_assets.evaluation.survey import survey
 from cos_assets.evaluation.warning import warn_of
-from export.evaluation_report import report_files
+from export.evaluation_page import report_page
+from export.evaluation_report import report_text
 from resources import layout
 from resources.artefacts import Chain
 from resources.evaluation_ledger import record_evaluation
@@ -23,8 +24,9 @@ def run_evaluation(request: Request) -> Evaluation:
         # First, because a full disk may be both the fault and what stops the report from being written.
         warn_of(home, evaluation)
         draft.write(layout.EVALUATION, evaluation)
-        for name, content in report_files(evaluation).items():
-            draft.write(name, content)
+        draft.write(layout.REPORT_TEXT, report_text(evaluation, full=True) + "\n")
+        if evaluation.trends:
+            draft.write(layout.REPORT_PAGE, report_page(evaluation))
         summary = Summary(counts={"faults": len(evaluation.faults)}, rules_hash=evaluation.rules_hash)
         sealed = evaluation.model_copy(update={"artefact": draft.commit(summary).ref.path})
         record_evaluation(home, sealed)

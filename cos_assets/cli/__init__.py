@@ -32,6 +32,8 @@ COMMANDS = {
     "backfill": "backfill",
     "verify": "verify",
     "evaluate": "evaluate",
+    "digest": "digest",
+    "sql": "sql",
     "triage": "triage",
     "features": "features",
     "draft": "features",

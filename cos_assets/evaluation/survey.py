@@ -1,18 +1,12 @@
 """Running a period's probes, and gathering what they saw into one evaluation."""
 
 from collections.abc import Iterator
-from datetime import timedelta
-from importlib.metadata import version
-from itertools import takewhile
 
-from cos_assets.evaluation import catalogue, installation, ledgers, storage
-from cos_assets.evaluation.inquiry import Figure, Inquiry, Observation, Probe, Risk
+from cos_assets.evaluation import catalogue, comparison, installation, ledgers, outlook, recall, storage
+from cos_assets.evaluation.inquiry import Figure, Inquiry, Observation, Probe, Risk, inquire
 from cos_assets.evaluation.summary import summary
-from resources.config import load_config
-from resources.evaluation_ledger import evaluations_newest_first
 from resources.home import Home
 from resources.processes import Failure
-from resources.warehouse.period import days_before, period_warehouse
 from rules.records.evaluation import Comparison, Evaluation, Fault, Glance, Period, Proposal, Trend
 from rules.records.run import Run
 
@@ -24,24 +18,28 @@ _DAILY: tuple[Probe, ...] = (
     storage.logs,
     installation.configuration,
     installation.backups,
+    comparison.dark_comparison,
 )
-_WEEKLY: tuple[Probe, ...] = (*_DAILY, installation.sending_code)
-_PROBES = {Period.DAILY: _DAILY, Period.WEEKLY: _WEEKLY, Period.MONTHLY: _WEEKLY}
-# Long enough that the monthly evaluation knows all that the others have reported.
-_REMEMBERED = timedelta(days=Period.MONTHLY.days + 2)
+_WEEKLY: tuple[Probe, ...] = (
+    *_DAILY,
+    installation.sending_code,
+    recall.fixture_recall,
+    recall.open_items,
+    recall.work_boundary,
+    ledgers.unflagged_mail,
+)
+_MONTHLY: tuple[Probe, ...] = (*_WEEKLY, outlook.trends, outlook.risks, ledgers.proposals)
+_PROBES = {Period.DAILY: _DAILY, Period.WEEKLY: _WEEKLY, Period.MONTHLY: _MONTHLY}
 _INCOMPLETE = "evaluation_incomplete"
 
 
 def survey(home: Home, period: Period, run: Run) -> Evaluation:
-    config = load_config(home)
-    since = days_before(config.settings, run.at, period.days)
-    earlier = list(takewhile(lambda each: each.at > run.at - _REMEMBERED, evaluations_newest_first(home)))
-    with period_warehouse(home, config.settings, since, run.at) as warehouse:
-        inquiry = Inquiry(home, config, period, since, run.at, version("personal-cos"), warehouse, earlier)
+    with inquire(home, period, run.at) as inquiry:
         seen = [observation for probe in _PROBES[period] for observation in _observed(probe, inquiry)]
         covered = next((row["covered_through"] for row in inquiry.rows("standing_coverage")), None)
-    values = {each.name: each.value for each in seen if isinstance(each, Figure)}
-    known = {(fault.code, fault.key) for evaluation in earlier for fault in evaluation.faults}
+    figures = {each.name: each for each in seen if isinstance(each, Figure)}
+    values = {name: figure.value for name, figure in figures.items()}
+    known = {(fault.code, fault.key) for evaluation in inquiry.earlier for fault in evaluation.faults}
     faults = [
         each.model_copy(update={"told": each.told or (each.code, each.key) in known})
         for each in seen
@@ -50,14 +48,16 @@ def survey(home: Home, period: Period, run: Run) -> Evaluation:
     return Evaluation(
         evaluation_id=run.run_id,
         period=period,
-        since=since,
+        since=inquiry.since,
         at=run.at,
         healthy=not faults,
         summary=tuple(summary(values, faults, covered)),
         version=inquiry.version,
         rules_hash=inquiry.rules_hash,
-        previous_at=next((each.at for each in earlier if each.period is period and each.at <= run.at), None),
-        measures=tuple(catalogue.measures(period, values, any(each.code == _INCOMPLETE for each in faults))),
+        previous_at=next(
+            (each.at for each in inquiry.earlier if each.period is period and each.at <= run.at), None
+        ),
+        measures=tuple(catalogue.measures(period, figures, any(each.code == _INCOMPLETE for each in faults))),
         faults=tuple(faults),
         unflagged=tuple(each for each in seen if isinstance(each, Glance)),
         comparison=next((each for each in seen if isinstance(each, Comparison)), None),

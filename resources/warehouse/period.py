@@ -18,11 +18,12 @@ _LOOK_BEHIND = timedelta(days=1)
 _MACROS = """
 create macro starts() as getvariable('starts');
 create macro ends() as getvariable('ends');
+create macro began() as getvariable('began')::timestamptz;
+create macro setting(key) as getvariable('settings')::json ->> ('$.' || key);
 create macro during(moment) as moment > starts() and moment <= ends();
-create macro grace() as to_minutes(getvariable('grace_minutes'));
-create macro still_running(began) as began + to_seconds(getvariable('run_seconds')) > ends();
-create macro receipts_expected() as getvariable('receipts_expected');
-create macro wall_clock(moment) as timezone(getvariable('zone'), moment);
+create macro grace() as to_minutes(setting('schedules.grace_minutes')::int);
+create macro still_running(moment) as moment + to_seconds(setting('limits.run_seconds')::int) > ends();
+create macro wall_clock(moment) as timezone(setting('timezone'), moment);
 create macro local(moment) as strftime(wall_clock(moment), 'on %a %-d %b at %H:%M');
 create macro rank_of(visibility) as list_position(['note', 'review', 'act'], visibility);
 create table slots (due timestamptz, next_due timestamptz);
@@ -35,7 +36,7 @@ def days_before(settings: Settings, at: datetime, days: int) -> datetime:
     return (at.astimezone(settings.zone) - timedelta(days=days)).astimezone(at.tzinfo)
 
 
-def first_run(home: Home) -> datetime | None:
+def _first_run(home: Home) -> datetime | None:
     for path in sorted(home.run_ledgers.glob("*/*/*.jsonl")):
         if instants := [event.at for event in Ledger(path, RunEvent)]:
             return min(instants)
@@ -44,14 +45,8 @@ def first_run(home: Home) -> datetime | None:
 
 @contextmanager
 def period_warehouse(home: Home, settings: Settings, since: datetime, at: datetime) -> Iterator[Warehouse]:
-    variables = {
-        "starts": since,
-        "ends": at,
-        "zone": settings.timezone,
-        "grace_minutes": settings.schedules.grace_minutes,
-        "run_seconds": settings.limits.run_seconds,
-        "receipts_expected": settings.phone.drop,
-    }
+    began = _first_run(home)
+    variables = {"starts": since, "ends": at, "began": began, "settings": settings.model_dump_json()}
     with warehouse(Files(home, (since - _LOOK_BEHIND, at))) as opened:
         execute = opened.connection.execute
         for name, value in variables.items():
@@ -59,16 +54,13 @@ def period_warehouse(home: Home, settings: Settings, since: datetime, at: dateti
         execute(_MACROS)
         for name, source in settings.sources.items():
             execute("insert into sources values (?, ?)", [name, source.kind])
-        due = _due(home, settings, since, at)
+        due = _due(settings, began, since, at) if began else {}
         execute("insert into slots select unnest(?), unnest(?)", [list(due), list(due.values())])
         yield opened
 
 
-def _due(home: Home, settings: Settings, since: datetime, at: datetime) -> dict[datetime, datetime]:
+def _due(settings: Settings, began: datetime, since: datetime, at: datetime) -> dict[datetime, datetime]:
     """Each slot, then the one after it. Nothing was due before the home's first run."""
-    began = first_run(home)
-    if began is None:
-        return {}
     # The first run may itself be the slot's, and begin a moment after it.
     opens = max(since, began - timedelta(minutes=5))
     return {

@@ -25,6 +25,7 @@ class Measure(Record):
     group: str
     title: str
     value: int | float | None = None
+    parts: dict[str, int] = Field(default_factory=dict)  # the value, split by reason
     not_measured: str | None = None
 
 
@@ -63,7 +64,7 @@ class Comparison(Record):
 
 class Trend(Record):
     title: str
-    days: dict[str, float]  # by local date; a day without evidence is absent
+    days: dict[str, float | None]  # by local date
     weekly: tuple[float | None, ...]  # the daily mean of each seven days, oldest first
 
 

@@ -14,6 +14,6 @@ select
     false as told
 from last_fetch
 join publications on publications.sequence > last_fetch.sequence and published_at <= ends()
-where receipts_expected()
+where setting('phone.drop')::boolean
 group by last_fetch.sequence, fetched_at
 having count(*) >= 2 and min(published_at) <= ends() - interval 24 hours

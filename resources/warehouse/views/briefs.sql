@@ -9,6 +9,7 @@ select
     whole(line ->> '$.counts.note') as note,
     whole(line ->> '$.counts.warnings') as warnings,
     instant(line ->> 'covered_through') as covered_through,
+    instant(line ->> 'stale_after') as stale_after,
     folder as artefact
 from files."briefs/publication.json"
 where folder in (select artefact from publications)

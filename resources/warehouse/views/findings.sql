@@ -1,4 +1,4 @@
--- What the rules made of each message. One that was judged twice has its later 
+-- What the rules made of each message. One that was judged twice has its later finding.
 with parsed as (
     select folder, unnest(from_json(line, '{
         "finding_id": "text", "source_id": "text", "domain": "text", "observed_at": "timestamptz",
