@@ -16,6 +16,14 @@ _ECHO = timedelta(days=5)
 _RECEIPT_LAG = timedelta(days=10)
 # One hint is shown. A few more are cited, and an issuer's every later receipt would be noise.
 _MOST_HINTS = 5
+_VAGUE_REQUESTS = {
+    "action_required",
+    "attachment",
+    "dated_request",
+    "general_signals",
+    "request",
+    "strong_signals",
+}
 
 
 def apply_payment(evidence: Evidence, earlier: Sequence[Matter]) -> bool:
@@ -99,13 +107,13 @@ def answers(sent: Finding, question: Matter) -> bool:
 
 def _wants_only_a_reply(matter: Matter) -> bool:
     """A question, however hard it was pressed since; or mail that was shown only on general signs."""
-    vague = {"action_required", "strong_signals", "general_signals"}
-    if Kind.QUESTION in matter.kinds:
-        vague |= {"request", "dated_request", "attachment"}
-    elif matter.kind is not Kind.EVENT:
+    if matter.is_owed or matter.kind not in (Kind.QUESTION, Kind.TASK, Kind.EVENT):
         return False
+    vague = _VAGUE_REQUESTS if Kind.QUESTION in matter.kinds else {"general_signals"}
     return all(
-        finding.kind is Kind.QUESTION or vague.issuperset(finding.reason_codes[:1])
+        finding.kind is Kind.QUESTION
+        or (finding.kind is Kind.TASK and "direct_question" in finding.reason_codes)
+        or vague.issuperset(finding.reason_codes[:1])
         for finding in matter.findings
     )
 

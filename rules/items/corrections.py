@@ -12,8 +12,8 @@ from rules.records.correction import Action, Correction
 from rules.records.publication import Link
 
 _LINKED = {Action.DONE: "Done", Action.SNOOZE: "Snooze a week", Action.NOT_IMPORTANT: "Not important"}
-# Some mail apps keep the "+" of a form-encoded space.
-_SUBJECT = re.compile(rf"cos ({'|'.join(Action)}) (\w+) (\w+)(?: (\d{{4}}-\d\d-\d\d))?")
+_OPENING = re.compile(rf"cos ({'|'.join(Action)}) (\w+)")
+_SUBJECT = re.compile(_OPENING.pattern + r" (\w+)(?: (\d{4}-\d\d-\d\d))?")
 _SNOOZE = timedelta(days=7)
 
 
@@ -68,14 +68,22 @@ def mail_links(item_id: str, handle: str, own_address: str) -> tuple[Link, ...]:
     )
 
 
+def is_correction_subject(subject: str) -> bool:
+    """Whether it was meant as one, valid or not."""
+    return _OPENING.match(_plain(subject)) is not None
+
+
+def _plain(subject: str) -> str:
+    # Some mail apps keep the "+" of a form-encoded space.
+    return " ".join(subject.lower().replace("+", " ").split())
+
+
 def mailed_corrections(new: Iterable[Evidence], known: Iterable[Evidence]) -> Iterator[Correction]:
     """Anyone can mail the operator, so a correction counts only in Sent, and with the item's handle."""
     handles = {evidence.item_id: evidence.handle for evidence in known}
     for evidence in sorted(new, key=lambda each: each.dated):
         finding = evidence.finding
-        match = _SUBJECT.fullmatch(
-            " ".join(finding.source_citation.subject.lower().replace("+", " ").split())
-        )
+        match = _SUBJECT.fullmatch(_plain(finding.source_citation.subject))
         if not (match and finding.from_operator and handles.get(match[2]) == match[3]):
             continue
         action, day = Action(match[1]), None

@@ -194,5 +194,7 @@ def _remarks(matter: Matter, given: Correction | None) -> Iterator[str]:
     elif matter.reopened:
         yield "Open again: this came after the receipt."
     for hint in [] if matter.closed_by else matter.possibly_paid[-1:]:
-        seen = _HINTS.get(hint.finding.payment or Payment.PAID, "a receipt was seen that does not prove it")
+        seen = _HINTS.get(
+            hint.finding.payment or Payment.PARTIAL, "a receipt was seen that does not prove it"
+        )
         yield f"Possibly paid: {seen}."

@@ -52,6 +52,11 @@ def is_from_a_machine(finding: Finding) -> bool:
     return bounce or "automatic_reply" in finding.reason_codes
 
 
+def is_part_payment(finding: Finding) -> bool:
+    """Mail that reports one and asks for the rest is a bill, and evidence about a bill too."""
+    return "part_payment" in finding.reason_codes
+
+
 def is_owed(finding: Finding) -> bool:
     """Whether a payment could settle it."""
     if finding.kind not in (Kind.LEGAL, Kind.TASK) or finding.amount is None:
