@@ -44,6 +44,8 @@ _BEFORE = {
     "R": "ZAR",
     "RM": "MYR",
     "Rp": "IDR",
+    "KSh": "KES",
+    "Ksh": "KES",
     "Rs": "INR",
     "Rs.": "INR",
     "S/": "PEN",
@@ -58,6 +60,7 @@ _WORDS: dict[str, str | None] = {
     **dict.fromkeys(("francs", "kronor", "kroner", "kronen"), None),
     **dict.fromkeys(("canadian dollars", "dollars canadiens"), "CAD"),
     "australian dollars": "AUD", "new zealand dollars": "NZD", "pesos mexicanos": "MXN", "rupees": "INR",
+    **dict.fromkeys(("m.n.", "m.n", "m. n.", "moneda nacional", "pesos m.n."), "MXN"),
     "rand": "ZAR", "yen": "JPY", "yuan": "CNY", "reais": "BRL",
 }  # fmt: skip
 _DOLLAR_NAMES = frozenset({"$", "dollar", "dollars", "dólar", "dólares", "dolares", "bucks", "pesos"})
@@ -87,7 +90,7 @@ _LEAD = re.compile(
     rf"(?:(?<=\$){_SPACE}?(?P<code>[A-Z]{{3}}))?(?:(?<=[€£])|(?!\w))(?P<outer>[-−](?![\w-]))?"
 )
 _TRAIL = re.compile(
-    rf"(?:{_SPACE}?(?P<scale>(?i:{_any_of(iter(_SCALES))}))(?![\w'’-])(?: de| d['’])?)?"
+    rf"(?:{_SPACE}?(?P<scale>(?i:{_any_of(iter(_SCALES))}))(?![\w'’-]|\.\ ?N\b)(?: de| d['’])?)?"
     rf"(?:(?:(?:{_SPACE}|\t){{0,2}})(?P<name>(?i:{_any_of(iter(_WORDS))})|{_any_of(iter(_SIGNS))})(?![^\W\d])"
     rf"(?:(?<=\$){_SPACE}(?P<code>[A-Z]{{3}})\b)?(?:(?<=\d€)(?P<cents>\d\d)(?![.,]?\d))?)?"
     rf"(?P<credit>{_SPACE}?(?:CR|Cr)\b)?"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from datetime import date, timedelta
+from functools import partial
 from typing import NamedTuple
 
 from rules.dates.arithmetic import holiday, in_week_of, month_end, nth_weekday, on_or_after, shifted
@@ -27,7 +28,7 @@ def read(phrase: Phrase, today: date, previous: date | None) -> Reading:
     """`previous` is a date shortly before the phrase, from which "the next day" counts."""
     counted = "unit" in phrase.names or "onward" in phrase.numbers
     try:
-        reading = _base(phrase, today)
+        reading = _beside(phrase, _base(phrase, today))
         return _offset(phrase, reading, today, previous) if counted else reading
     except (ValueError, OverflowError):
         return Reading(())
@@ -46,6 +47,9 @@ def _base(phrase: Phrase, today: date) -> Reading:
         return Reading((_in_month(fields, month.year, month.month),), True)
     if "day" in fields:
         return _day_alone(phrase, today)
+    if "week_number" in fields:
+        week = partial(date.fromisocalendar, week=fields["week_number"], day=fields["weekday"])
+        return Reading(_in_year(phrase, today, week))
     if "which_week" in fields:
         day = in_week_of(today + _WEEK * fields["which_week"], fields.get("weekday", _FRIDAY))
         if "weekday" in fields:
@@ -60,14 +64,25 @@ def _base(phrase: Phrase, today: date) -> Reading:
     return Reading((today + timedelta(fields.get("near_day", 0)),), True)
 
 
+def _beside(phrase: Phrase, base: Reading) -> Reading:
+    """A day named by another, as in "the Monday after Easter" or "la veille du 14 juillet"."""
+    fields = phrase.numbers
+    if "weekday_beside" in fields:
+        step = timedelta(1) if fields["direction"] > 0 else -_WEEK
+        days = tuple(on_or_after(day + step, fields["weekday_beside"]) for day in base.days)
+        return base._replace(days=days)
+    if "days_on" in fields:
+        return base._replace(days=tuple(day + timedelta(fields["days_on"]) for day in base.days))
+    return base
+
+
 def _offset(phrase: Phrase, base: Reading, today: date, previous: date | None) -> Reading:
     fields, unit = phrase.numbers, phrase.names.get("unit", "day")
     count = fields.get("count", 1) * fields.get("direction", 1)
     if "onward" in fields:
-        days = (shifted(previous or today, count * fields["onward"], unit),)
-        return Reading(
-            days, True, f'Counted "{{}}" from {"the date before it" if previous else "the day it was sent"}.'
-        )
+        day = shifted(previous or today, count * fields["onward"], unit)
+        start = "the date before it" if previous else "the day it was sent"
+        return Reading((day,), True, f'Counted "{{}}" from {start}.')
     if "in_that_week" in fields:
         return Reading((in_week_of(shifted(today, count, unit), fields["in_that_week"]),), True)
     assumption = base.assumption
@@ -75,7 +90,11 @@ def _offset(phrase: Phrase, base: Reading, today: date, previous: date | None) -
         assumption = 'Counted "{}" from the day it was sent.'
     elif unit == "business_day":
         assumption = 'Counted "{}" as Monday to Friday, without public holidays.'
-    return base._replace(days=tuple(shifted(day, count, unit) for day in base.days), assumption=assumption)
+    days = tuple(shifted(day, count, unit) for day in base.days)
+    if "second_unit" in phrase.names:  # "two weeks and three days"
+        more = fields["second_count"] * fields.get("direction", 1)
+        days = tuple(shifted(day, more, phrase.names["second_unit"]) for day in days)
+    return base._replace(days=days, assumption=assumption)
 
 
 def _digits(phrase: Phrase, today: date) -> Reading:
@@ -134,7 +153,7 @@ def _day_alone(phrase: Phrase, today: date) -> Reading:
     days = _existing(lambda months: shifted(today, months, "month").replace(day=fields["day"]), range(-2, 4))
     if fitting := [day for day in days if day.isoweekday() == fields.get("weekday")]:
         return Reading((min(fitting, key=lambda day: abs(day - today)),), True)
-    if phrase.tense < 0:
+    if phrase.tense < 0 or phrase.names.get("which") == "last":
         return Reading(
             tuple(day for day in days if day <= today)[-1:], True, 'Read "{}" as the last such day.'
         )

@@ -1,6 +1,6 @@
 """Accuracy and speed of the date and amount readers.
 
-Run: python tests/benchmarks/dates.py [CASES.jsonl]
+Run: python -m tests.benchmarks.dates [CASES.jsonl]
 """
 
 import json

@@ -31,6 +31,7 @@ quick = settings(max_examples=150, derandomize=True, deadline=None, database=Non
         "-5,00 EUR = -5.00 EUR",
         "£1.5 million = 1500000 GBP",
         "KWD 1.250 = 1.250 KWD",
+        "$1,284.00 M.N. = 1284.00 MXN",
     ],
 )
 def test_an_amount_is_read_whole_with_its_currency(line):

@@ -13,6 +13,13 @@ TODAY = date(2026, 7, 15)
 
 DATES = {
     "en": """
+        within 5 days of this mail = 07-20
+        the Friday before Christmas = 12-18
+        in 2 weeks and 3 days = 08-01
+        Tuesday in week 32 = 08-04
+        Friday week = 07-24
+        next Christmas = 12-25
+        23-2020-September = 2020-09-23
         Pay by 31 July 2026. = 07-31
         DUE JULY 31ST, 2026 = 07-31
         Fri, 31 Jul 2026 10:30:00 +0200 = 07-31
@@ -122,6 +129,14 @@ DATES = {
         from 20 July to 3 August = 07-20, 08-03
     """,
     "de": """
+        am Montag nach dem 3. August = 08-10
+        am Mittwoch der KW 32 = 08-05
+        am dritten Mai zweitausendsiebzehn = 2017-05-03
+        am 3.5. nächsten Jahres = 2027-05-03
+        binnen Wochenfrist = 07-22
+        letztes Jahr Weihnachten = 2025-12-25
+        in einer Woche und zwei Tagen = 07-24
+        am Folgetag = 07-16
         Zahlbar bis zum 31. Juli 2026. = 07-31
         fällig am 04.08.2026 = 08-04
         Bitte bis 4.8. überweisen = 08-04
@@ -156,6 +171,14 @@ DATES = {
         am ersten Advent = 11-29
     """,
     "fr": """
+        la veille du 14 juillet = 07-13
+        demain en huit = 07-23
+        le mois prochain, le 20 = 08-20
+        l'année prochaine, le 3 mai = 2027-05-03
+        dans deux semaines, mardi = 07-28
+        le vingt-et-unième jour de mai = 05-21
+        Noël dernier = 2025-12-25
+        le vendredi avant Noël = 12-18
         à régler avant le 31 juillet 2026 = 07-31
         le 1er août = 08-01
         le premier septembre deux mille vingt-sept = 2027-09-01
@@ -185,6 +208,14 @@ DATES = {
         le lundi de Pâques 2027 = 2027-03-29
     """,
     "es": """
+        de hoy en ocho días = 07-22
+        el 3 de mayo de 2.027 = 2027-05-03
+        el lunes siguiente al 3 de agosto = 08-10
+        la víspera del 3 de agosto = 08-02
+        dentro de los 10 días hábiles siguientes = 07-29
+        el próximo día 3 = 08-03
+        la Navidad pasada = 2025-12-25
+        este vie. = 07-17
         antes del 31 de julio de 2026 = 07-31
         el 1.º de agosto = 08-01
         el primero de septiembre del dos mil veintisiete = 2027-09-01
@@ -218,6 +249,7 @@ DATES = {
 
 NOT_DATES = {
     "en": """
+        in a month and a half
         Order #2026-07-31
         Order number: 12-05-2026
         Ref INV-2026-07-31
@@ -284,6 +316,8 @@ NOT_DATES = {
         für 3 Tage
     """,
     "fr": """
+        dans un mois et demi
+        l'autre lundi
         commande n° 12-05-2026
         ouvert 7j/7
         du lundi au vendredi
@@ -293,6 +327,7 @@ NOT_DATES = {
         01 02 03 04 05
     """,
     "es": """
+        en un mes y medio
         por la mañana
         a las 9 de la mañana
         de lunes a viernes
