@@ -140,7 +140,10 @@ def _typed(*, twice: bool = False) -> "Passphrase":
             "A passphrase is needed, and there is no terminal to ask at. Nothing was changed. "
             "Save it in a file, and add: --passphrase-file FILE"
         )
-    return Passphrase(click.prompt("Passphrase", hide_input=True, confirmation_prompt=twice, err=True))
+    typed = Passphrase(click.prompt("Passphrase", hide_input=True, confirmation_prompt=twice, err=True))
+    if not typed.prepared:
+        raise InputError("A passphrase can't be only spaces. Nothing was changed.")
+    return typed
 
 
 def _progress(text: str) -> None:

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from collections.abc import Callable, Mapping
@@ -37,6 +38,8 @@ Two steps remain:
 def set_up(home: Home, given: Mapping[str, object]) -> None:
     """`given` holds what the flags said. A home that already has its config is asked only for a mailbox."""
     values = dict(given)
+    for ending in (signal.SIGHUP, signal.SIGTERM):  # so that these too clear away a password under trial
+        signal.signal(ending, signal.default_int_handler)
     try:
         settings = load_config(home).settings
         has_sources = bool(settings.sources)  # a home that has lost only its system.toml

@@ -39,7 +39,6 @@ class Passphrase:
 
     @classmethod
     def from_file(cls, path: Path) -> "Passphrase":
-        """The file's one line, with any spaces at its ends."""
         try:
             usable = path.is_file() and path.stat().st_size <= _KEY_LIMIT
             lines = [line for line in read_typed_text(path).split("\n") if line.strip()] if usable else []
@@ -55,8 +54,8 @@ class Passphrase:
 
     @property
     def prepared(self) -> str:
-        """The same whether it was typed or saved, and on any keyboard."""
-        return unicodedata.normalize("NFC", self.text)
+        """Without the differences that can't be seen, since nobody could type those again years later."""
+        return unicodedata.normalize("NFC", re.sub(r"\s", " ", self.text).strip())
 
 
 Unlock = Callable[[bytes], Any]  # from a locked key to its age identity

@@ -133,7 +133,7 @@ def test_an_encrypted_backup_hides_everything_and_opens_only_with_its_passphrase
         refused = new.cos("backup", "import", archive, *options)
         assert (refused.exit_code, contents(new.home)) == (2, before)
         assert reason in refused.stderr
-    wrong.write_text("tre\u0300s long mot de passe\r\n", encoding="utf-16")
+    wrong.write_text("tre\u0300s long\u00a0mot de passe \r\n", encoding="utf-16")
     assert new.cos("backup", "import", archive, "--passphrase-file", wrong).exit_code == 0
     assert contents(new.home, *LEFT_OUT) == contents(old.home, "passphrase", *LEFT_OUT)
 
