@@ -5,6 +5,7 @@ from datetime import date, datetime
 
 import dagster as dg
 from dagster._core.utils import make_new_run_id
+from filelock import FileLock
 
 from cos_assets.dagster_home import write_dagster_yaml
 from cos_assets.definitions import build_definitions
@@ -25,8 +26,10 @@ _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
 def dagster_instance(home: Home) -> dg.DagsterInstance:
-    write_dagster_yaml(home)
-    return dg.DagsterInstance.from_config(str(home.dagster))
+    # Two processes that create its tables at once trip over each other.
+    with FileLock(home.lock("dagster-storage"), mode=0o600):
+        write_dagster_yaml(home)
+        return dg.DagsterInstance.from_config(str(home.dagster))
 
 
 def launch_brief(

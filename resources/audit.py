@@ -33,7 +33,8 @@ def spot_check(home: Home, audited: Mapping[str, int]) -> tuple[list[Breach], di
     for chain in Chain.every(home):
         refs = list(chain.links)
         older = refs[:-_NEWEST]
-        turn = [ref for ref in older if ref.sequence > audited.get(chain.name, 0)][:_OLDER] or older[:_OLDER]
+        done = audited.get(chain.name, 0)
+        turn = [*older[done:], *older[:done]][:_OLDER]  # sequences count from 1, so they are positions too
         reached[chain.name] = turn[-1].sequence if turn else 0
         breaches += filter(None, (Artefact(home, ref).damage() for ref in [*turn, *refs[-_NEWEST:]]))
     for receipt in islice(receipts(home).newest_first(), _NEWEST):

@@ -51,12 +51,19 @@ def load_config(home: Home) -> Config:
             warnings.append(_unusable(name, error))
             if name == "system":
                 values["work"] = _last_work_boundary(home)
+    slipped_work = False
     while True:
         try:
-            return Config(Settings.model_validate(values), tuple(warnings))
+            settings = Settings.model_validate(values)
+            return Config(_with_last_boundary(home, settings) if slipped_work else settings, tuple(warnings))
         except ValidationError as error:
             fault = error.errors()[0]
-            key = _drop(values, fault["loc"])
+            holder, step, key = _smallest_holding(values, fault["loc"])
+            if fault["type"] == "tuple_type" and isinstance(holder[step], str):
+                holder[step] = [holder[step]]
+                continue
+            del holder[step]
+            slipped_work = slipped_work or key.partition(".")[0] == "work"
             text = f"{key} in config/{file_of(key)}.toml is ignored: {_reason(fault)}. Correct it there."
             warnings.append(Notice(code="config_invalid", text=one_line(text, 300)))
 
@@ -93,6 +100,12 @@ def remember_work_boundary(home: Home, config: Config) -> None:
     """Keep a copy, so that a broken system.toml can't let work mail in: stored mail is never removed."""
     if config.settings.work != Work.model_validate(_last_work_boundary(home)):
         write_atomically(home.last_work_boundary, config.settings.work.model_dump_json())
+
+
+def _with_last_boundary(home: Home, settings: Settings) -> Settings:
+    last = _last_work_boundary(home)
+    merged = {key: list(dict.fromkeys([*own, *last.get(key, ())])) for key, own in settings.work}
+    return settings.model_copy(update={"work": Work.model_validate(merged)})
 
 
 def _last_work_boundary(home: Home) -> dict[str, Any]:
@@ -147,8 +160,8 @@ def _reason(fault: ErrorDetails) -> str:
     return message[:1].lower() + message[1:]
 
 
-def _drop(values: dict[str, Any], location: Sequence[str | int]) -> str:
-    """Remove the smallest value that holds the fault, and name it."""
+def _smallest_holding(values: dict[str, Any], location: Sequence[str | int]) -> tuple[Any, str | int, str]:
+    """The smallest value that holds the fault: its container, its place there, and its dotted key."""
     holder: Any = values
     step, *deeper = location
     walked = [step]
@@ -158,5 +171,4 @@ def _drop(values: dict[str, Any], location: Sequence[str | int]) -> str:
             break
         holder, step = inner, following
         walked.append(step)
-    del holder[step]
-    return ".".join(name for name in walked if isinstance(name, str))
+    return holder, step, ".".join(name for name in walked if isinstance(name, str))

@@ -38,10 +38,8 @@ def read_password(name: str, source: Source) -> str:
             f"then run: cos config set sources.{name}.password_file FILE",
             "credential_missing",
         )
-    advice = (
-        f"No mail was lost. Save the password alone, on one line, in {one_line(str(path))}, "
-        "then run: cos doctor"
-    )
+    own = one_line(source.password_file or str(path))  # an injected credential is only a copy of it
+    advice = f"No mail was lost. Save the password alone, on one line, in {own}, then run: cos doctor"
     return read_secret(path, f'The password file for "{name}"', advice, "credential_missing")
 
 

@@ -44,7 +44,7 @@ def _is_evaluated(period: Period, day: date) -> bool:
 def _instants(
     settings: Settings, times: Iterable[str], after: datetime, until: datetime
 ) -> Iterator[datetime]:
-    """A time that the clocks skip comes as late as they jumped. One that they repeat counts the first time."""
+    """A time that the clocks skip comes as late as they jumped. One that they repeat counts once."""
     zone, clock_times = settings.zone, [time.fromisoformat(text) for text in times]
     # From the day before, since a skipped time just short of midnight falls on the next day.
     first = after.astimezone(zone).date() - timedelta(days=1)

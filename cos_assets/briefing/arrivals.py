@@ -55,8 +55,8 @@ class Arrivals:
         if "work_boundary_unclear" in finding.reason_codes:
             who = f"from {one_line(citation.sender, 80)} " if citation.sender else ""
             text = (
-                f'Is the message {who}in "{one_line(citation.folder, 60)}" personal? It mixes work and personal '
-                "mail, so its words were not stored. Read it in your mail program."
+                f'Is the message {who}in "{one_line(citation.folder, 60)}" personal? It mixes work and '
+                "personal mail, so its words were not stored. Read it in your mail program."
             )
             self.questions.append(Notice(code="work_boundary_unclear", text=text))
         if finding.kind is Kind.JUNK:

@@ -38,14 +38,14 @@ def demo(keep: Path | None, at: datetime, as_json: bool) -> None:
         with working("Reading the sample mailbox"):
             from cos_assets.launch import launch_brief
 
-            _furnish(home, at)
+            furnish(home, at)
             receipt = launch_brief(home, at)
         print_brief(home, receipt, as_json)
     if keep:
         say(f"\nTo look around: COS_HOME={home.root} cos items", err=True)
 
 
-def _furnish(home: Home, at: datetime) -> None:
+def furnish(home: Home, at: datetime) -> None:
     from zoneinfo import ZoneInfo
 
     from fixtures.sample_mailbox import OPERATOR, WORK_DOMAIN, sample_messages
