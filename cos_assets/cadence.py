@@ -17,6 +17,7 @@ from rules.records.evaluation import Period
 from rules.records.settings import Settings
 from schedules.briefs import brief_schedules
 from schedules.evaluations import evaluation_schedules
+from sensors.conditions import automation_conditions
 from sensors.failures import RunWatch
 from sensors.pruning import old_history
 from sensors.reconciling import missed_evaluations_sensor, missed_runs_sensor
@@ -47,13 +48,7 @@ class Cadence:
             staleness_sensor(self.home, windows, self.clock),
             *RunWatch(self.home, BRIEF_JOB, {HISTORY_JOB: "history"}, run_token, self.clock).sensors(),
             old_history,
-            dg.AutomationConditionSensorDefinition(
-                "automation_conditions",
-                description="Materializes the assets whose automation condition holds.",
-                target=dg.AssetSelection.all(),
-                minimum_interval_seconds=300,
-                default_status=dg.DefaultSensorStatus.RUNNING,
-            ),
+            automation_conditions,
         ]
 
     def _request_brief(self, trigger: str, slot: datetime | None, run_key: str) -> dg.RunRequest:

@@ -11,7 +11,6 @@ from threading import Event
 
 from cos_assets import parts
 from cos_assets.dagster_home import write_dagster_yaml
-from cos_assets.domains import DOMAINS
 from cos_assets.supervisor import Death, Supervisor, log
 from resources.alerts import raise_alert
 from resources.config import load_config
@@ -47,9 +46,10 @@ def keep_up(home: Home, supervisor: Supervisor, code: Path, stop: Event, say: Ca
 def _prepare_storage(home: Home, supervisor: Supervisor, code: Path) -> None:
     """At the start, and whenever Dagster's folder has been deleted from under it."""
     if not home.dagster_workspace.exists():
-        supervisor.stop(*_DAGSTER)
+        home.log("up").parent.mkdir(parents=True, exist_ok=True)
         write_dagster_yaml(home)
         parts.write_workspace(home, code)
+        supervisor.stop(*_DAGSTER)
 
 
 def _follow_config(
@@ -57,28 +57,23 @@ def _follow_config(
 ) -> Settings:
     """Runs read the config for themselves. Only what is fixed when a part starts needs it started again."""
     settings = load_config(home).settings
-    if _shape(settings) != _shape(loaded):
+    if (settings.timezone, settings.schedules) != (loaded.timezone, loaded.schedules):
         if is_locked(home, "run"):  # that run is a child of the code server, and would end with it
             return loaded
         supervisor.stop(*_DAGSTER)
-        say("The schedule, time zone or sources changed. Loading them.")
+        say("The schedule or the time zone has changed. Loading it.")
     if settings.phone != loaded.phone:
         supervisor.stop(parts.ENDPOINT)
     return settings
 
 
-def _shape(settings: Settings) -> object:
-    """What the definitions are made from."""
-    return settings.timezone, settings.schedules, [bool(d.sources(settings)) for d in DOMAINS.values()]
-
-
 def _report(home: Home, death: Death, say: Callable[[str], None]) -> None:
     name, path = death.part.name, home.log("up")
+    say(f"The {name} stopped, and starts again in {counted(death.pause, 'second')}. Its output is in {path}")
     if death.in_a_row == _DEATHS_WORTH_A_WARNING:
         now = datetime.now(UTC)
         text = f"cos up's {name} stopped {death.in_a_row} times in a row. See {home.relative(path)}."
         raise_alert(home, now, Notice(code="part_failing", text=text), key=f"part {name} {now.date()}")
-    say(f"The {name} stopped, and starts again in {counted(death.pause, 'second')}. Its output is in {path}")
 
 
 class _QuietLog(RotatingFileHandler):
@@ -88,9 +83,7 @@ class _QuietLog(RotatingFileHandler):
 
 @contextmanager
 def _bounded_log(home: Home) -> Iterator[None]:
-    path = home.log("up")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    handler = _QuietLog(path, maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8", delay=True)
+    handler = _QuietLog(home.log("up"), maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8", delay=True)
     log.setLevel(logging.INFO)
     log.addHandler(handler)
     try:

@@ -20,6 +20,7 @@ LOOPBACK = "127.0.0.1"
 _LOCATION = "personal-cos"
 _LONGEST_SOCKET_PATH = 100
 _PYTHON = (sys.executable, "-P")
+_COS = (*_PYTHON, "-c", "from cos_assets.cli import main; main()")
 
 
 def environment(home: Home) -> dict[str, str]:
@@ -61,7 +62,12 @@ def dagster_parts(home: Home, code: Path, ui_port: int | None, *, editable: bool
 
 
 def endpoint_part(echo: Callable[[str], None]) -> Part:
-    return Part(ENDPOINT, (*_PYTHON, "-c", "from cos_assets.cli import main; main()", "serve"), echo)
+    return Part(ENDPOINT, (*_COS, "serve"), echo)
+
+
+def reconciler_part() -> Part:
+    """Briefs go on, an hour late at worst, even if the daemon hangs or can't start and no timer is set up."""
+    return Part("reconciler", ("/bin/sh", "-c", 'while sleep 3600; do "$@"; done', "sh", *_COS, "reconcile"))
 
 
 def _is_listening(path: Path) -> bool:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import signal
 import subprocess
 import threading
@@ -13,6 +14,7 @@ from typing import IO
 
 _STOP_SECONDS = 5
 _LONGEST_PAUSE = 300
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _STEADY_SECONDS = 120  # a part that lived this long starts its back-off afresh
 
 # The keeper leads a part's process group and reads a pipe that only we hold. However we end, even by
@@ -88,11 +90,10 @@ class _Group:
 def _relay(part: Part, output: IO[bytes]) -> None:
     with output:
         while data := output.readline(4096):
-            line = data.decode(errors="replace").rstrip()
+            line = _COLOUR.sub("", data.decode(errors="replace")).rstrip()
             log.info("%s: %s", part.name, line)
             if part.echo:
-                with suppress(OSError):  # a closed terminal must not block the part on a full pipe
-                    part.echo(line)
+                part.echo(line)
 
 
 @dataclass

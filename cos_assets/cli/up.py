@@ -1,6 +1,7 @@
 """`cos up`."""
 
 import signal
+from contextlib import suppress
 from threading import Event
 
 import click
@@ -63,6 +64,13 @@ def up(ui_port: int, no_ui: bool, editable_ui: bool) -> None:
                 )
                 no_ui = True
         dagster = parts.dagster_parts(home, code, None if no_ui else ui_port, editable=editable_ui)
-        supervisor = Supervisor([*dagster, parts.endpoint_part(say)], parts.environment(home))
+        ours = [parts.endpoint_part(_tell), parts.reconciler_part()]
+        supervisor = Supervisor([*dagster, *ours], parts.environment(home))
         home.dagster_workspace.unlink(missing_ok=True)  # it names the last start's socket
-        keep_up(home, supervisor, code, stop, say)
+        keep_up(home, supervisor, code, stop, _tell)
+
+
+def _tell(text: str) -> None:
+    """A terminal that has gone away must stop nothing."""
+    with suppress(OSError):
+        say(text)
