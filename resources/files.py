@@ -14,6 +14,11 @@ def make_private() -> None:
     os.umask(0o077)
 
 
+def typed_path(text: str) -> Path:
+    """A path from the config, with its ~ expanded. Path.expanduser would raise for an unknown user."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
 def file_sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

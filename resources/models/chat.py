@@ -12,11 +12,11 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException
-from pathlib import Path
 from threading import Timer
 from typing import Any
 
 from resources.credentials import read_secret
+from resources.files import typed_path
 from resources.models.route import Route
 from rules.errors import CosError
 from rules.plain_text import one_line
@@ -154,7 +154,7 @@ def _hang_up(stream: socket.socket) -> None:
 
 
 def _api_key(file: str) -> str:
-    path = Path(file).expanduser()
+    path = typed_path(file)
     fix = "Save the key alone, on one line, in the file that model.api_key_file names."
     key = read_secret(path, "The model's key file", fix, "model_key_missing").strip()
     if not (key.isascii() and key.isprintable()):
@@ -164,7 +164,7 @@ def _api_key(file: str) -> str:
 
 def _tls_context(ca_file: str) -> ssl.SSLContext:
     try:
-        return ssl.create_default_context(cafile=Path(ca_file).expanduser() if ca_file else None)
+        return ssl.create_default_context(cafile=typed_path(ca_file) if ca_file else None)
     except OSError:
         raise CosError(
             "model.ca_file does not name a readable PEM certificate.", "model_unavailable"

@@ -8,6 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from resources.files import typed_path
 from resources.home import Home
 from rules.enrichment.labels import NOTHING
 from rules.enrichment.model_input import ModelInput
@@ -28,7 +29,7 @@ _FEWEST_WORDS = 5
 
 
 def labeller_folder(home: Home, model: Model) -> Path:
-    return Path(model.embedded_folder).expanduser() if model.embedded_folder else home.embedded_model
+    return typed_path(model.embedded_folder) if model.embedded_folder else home.embedded_model
 
 
 def fetch_labeller(folder: Path) -> None:
@@ -71,7 +72,8 @@ class EmbeddedLabeller:
             ) from None
         source = (files("rules.enrichment") / "examples.toml").read_text(encoding="utf-8")
         pack = tomllib.loads(source)
-        self._version, self._nearness, self._margin = sha256(source)[:12], pack["nearness"], pack["margin"]
+        self._version, self._nearness = sha256(source)[:12], pack["nearness"]
+        self._margin, self._bulk_margin = pack["margin"], pack["bulk_margin"]
         examples = [(label, text) for label, lines in pack["examples"].items() for text in lines]
         self._labels = [label for label, _ in examples]
         self._examples = self._vectors([text for _, text in examples])
@@ -88,7 +90,7 @@ class EmbeddedLabeller:
         nearness = likeness.max(axis=1)
         margins = (nearness - innocence) * (nearness >= self._nearness)
         best = int(margins.argmax())
-        if margins[best] < self._margin:
+        if margins[best] < (self._bulk_margin if shown.bulk else self._margin):
             return []
         addition = Addition(
             source_id=shown.source_id,

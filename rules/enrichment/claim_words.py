@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 _WORD = re.compile(r"[^\W\d_]+")
@@ -23,10 +23,6 @@ def words_of(text: str) -> list[str]:
 
 def folded_words(text: str) -> list[str]:
     return [word.casefold() for word in words_of(text)]
-
-
-def stem(word: str) -> str:
-    return word[:_STEM]
 
 
 @dataclass(frozen=True)
@@ -51,21 +47,26 @@ class ClaimWords:
         return cls(**{name: frozenset(phrases) for name, phrases in lists.items()})
 
     def is_negative(self, text: str) -> bool:
-        return any(word in self.negations or word in self.failures for word in folded_words(text))
+        """Two negatives cancel, as in "did not fail"."""
+        return any(negated != (word in self.failures) for word, negated in self._scoped(text))
 
     def polarities(self, text: str) -> tuple[set[str], set[str]]:
         """The stems that the text only affirms, and those that it only denies."""
-        affirmed: set[str] = set()
-        denied: set[str] = set()
+        stems = {(word[:_STEM], negated) for word, negated in self._scoped(text) if word}
+        affirmed = {stem for stem, negated in stems if not negated}
+        denied = {stem for stem, negated in stems if negated}
+        return affirmed - denied, denied - affirmed
+
+    def _scoped(self, text: str) -> Iterator[tuple[str, bool]]:
+        """Each telling word, and whether a negation stands before it. An empty word ends each clause."""
         for clause in _CLAUSE_END.split(text):
             negated = False
-            for word in folded_words(clause):
+            for word in [*folded_words(clause), ""]:
                 if word in self.negations:
                     negated = not negated
                 elif word not in self.fillers:
-                    (denied if negated else affirmed).add(stem(word))
+                    yield word, negated
                     negated = False
-        return affirmed - denied, denied - affirmed
 
 
 def phrases_in(text: str, phrases: Iterable[str]) -> set[str]:

@@ -103,7 +103,7 @@ class ClaimChecker:
         if first_secret(text):
             yield Fault.SECRET
         dates, given_dates = self._dates(text, shown), self._dates(source, shown)
-        if not all(self._is_given_date(each, given_dates) for each in dates):
+        if not all(self._is_given_date(each, given_dates, shown) for each in dates):
             yield Fault.DATE
         amounts, given_amounts = find_amounts(text), find_amounts(source)
         if not all(_is_given_amount(each, given_amounts) for each in amounts):
@@ -119,13 +119,17 @@ class ClaimChecker:
     def _dates(self, text: str, shown: ModelInput) -> list[FoundDate]:
         return self.dates.find(text, today=shown.sent_on, order=self.order, language=None)
 
-    def _is_given_date(self, claimed: FoundDate, given: Sequence[FoundDate]) -> bool:
+    def _is_given_date(self, claimed: FoundDate, given: Sequence[FoundDate], shown: ModelInput) -> bool:
         same = [each for each in given if _days(each) == _days(claimed)]
-        # "Tomorrow" in place of a date would be wrong by the next brief, and a weekday may belie its date.
         added = self.words.measures.intersection(folded_words(claimed.text)).difference(
             *(folded_words(each.text) for each in same)
         )
-        return bool(same) and not (added and (claimed.relative or claimed.assumption))
+        # "Tomorrow" in place of a date would be wrong by the next brief.
+        if not same or (added and claimed.relative):
+            return False
+        # The reader lets a date win over the weekday beside it, so an added weekday is read by itself.
+        named = {day.weekday() for word in added for each in self._dates(word, shown) for day in _days(each)}
+        return named <= {day.weekday() for day in _days(claimed)}
 
     def _figures(self, text: str) -> set[str]:
         return {*_NUMBER.findall(text), *self.words.measures.intersection(folded_words(text))}
