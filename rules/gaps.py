@@ -15,7 +15,8 @@ def gap_notice(
     settings: Settings, published: Sequence[Run], stale_after: datetime, run: Run
 ) -> Notice | None:
     """`published` is newest first, and `stale_after` is what the newest promised the phone."""
-    previous = published[0]
+    # The newest may have been dated by a clock that had slipped back, after its slots were served.
+    previous = max((each for each in published if each.at <= run.at), key=lambda each: each.at, default=run)
     if run.at <= stale_after or not _was_unattended(settings, published, run):
         return None
     missed = list(slots(settings, previous.at, run.at - timedelta(minutes=settings.schedules.grace_minutes)))
