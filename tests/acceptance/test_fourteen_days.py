@@ -4,7 +4,7 @@ import json
 import shutil
 import subprocess
 from collections import Counter
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import timedelta
 
 import pytest
@@ -88,7 +88,7 @@ class Fortnight:
             min(home.artefacts.rglob("envelopes.jsonl")).write_text("corrupt")
         elif hour == DAGSTER_DELETED:
             shutil.rmtree(home.dagster)
-        with self._full_disk() if hour in DISK_FULL else suppress():
+        with self._full_disk() if hour in DISK_FULL else nullcontext():
             yield
 
     @contextmanager

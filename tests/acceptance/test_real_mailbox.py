@@ -159,7 +159,8 @@ def test_work_mail_is_counted_and_stored_nowhere(installation, dovecot):
 
 
 def test_identity_mail_keeps_its_date_and_none_of_its_body(installation, dovecot):
-    text = "Passport number: PA4471902\nDate of birth: 3 May 1988\nOur heron desk notes that your visa expires on 20 August 2026."
+    text = "Passport number: PA4471902\nDate of birth: 3 May 1988\n"
+    text += "Our heron desk notes that your visa expires on 20 August 2026."
     raw = message("Your visa", text, sender="notices@immigration.gov.example", date=RECEIVED)
     dovecot.deliver(raw, received=RECEIVED)
     installation.use_imap(dovecot)

@@ -46,7 +46,8 @@ def test_a_crash_is_reported_by_its_type_and_never_its_text(child):
 def test_a_child_does_not_outlive_a_killed_parent(child, tmp_path):
     os.mkfifo(tmp_path / "lock.ready")
     child(
-        "lock = FileLock(request.text); lock.acquire(); open(request.text + '.ready', 'w').close(); time.sleep(600)"
+        "lock = FileLock(request.text); lock.acquire(); "
+        "open(request.text + '.ready', 'w').close(); time.sleep(600)"
     )
     program = (
         "from resources.processes import run_child; from rules.records.base import Notice; "
