@@ -2,6 +2,7 @@
 
 import sys
 import textwrap
+import unicodedata
 from dataclasses import asdict
 
 import click
@@ -58,7 +59,7 @@ def _typed(query: str) -> str:
     text = typed_text(sys.stdin.buffer.read()) if query == "-" else query
     if "\0" in text or text.encode(errors="replace").decode() != text:
         raise InputError("The query is not text in UTF-8. Nothing was run.")
-    return text
+    return unicodedata.normalize("NFC", text)  # as stored mail is
 
 
 def _indented(text: str) -> str:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from resources.home import Home
 from resources.ledger import Ledger
+from resources.publications import receipts
 from resources.warehouse.database import Warehouse, warehouse
 from resources.warehouse.files import Files
 from rules.records.run import RunEvent
@@ -37,10 +38,13 @@ def days_before(settings: Settings, at: datetime, days: int) -> datetime:
 
 
 def _first_run(home: Home) -> datetime | None:
-    for path in sorted(home.run_ledgers.glob("*/*/*.jsonl")):
-        if instants := [event.at for event in Ledger(path, RunEvent)]:
-            return min(instants)
-    return None
+    """By either ledger, so that losing one doesn't pass for a home that never ran."""
+    events = (
+        event for path in sorted(home.run_ledgers.glob("*/*/*.jsonl")) for event in Ledger(path, RunEvent)
+    )
+    ran = [event.at for event in islice(events, 1)]
+    published = [receipt.run.at for receipt in islice(receipts(home), 1)]
+    return min(ran + published, default=None)
 
 
 @contextmanager

@@ -3,9 +3,11 @@ with verified as (
     select count(*) > 0 as ran from artefacts where during(ran_at) and component like '%verification/%'
 ), caught as (
     select
-        count(distinct subject) filter (guard = 'identity_and_secret_exclusion' and reason not like '%identity mail%')
+        count(distinct subject)
+            filter (guard = 'identity_and_secret_exclusion' and reason not like '%identity mail%')
             as secret_findings,
-        count(distinct subject) filter (guard = 'identity_and_secret_exclusion' and reason like '%identity mail%')
+        count(distinct subject)
+            filter (guard = 'identity_and_secret_exclusion' and reason like '%identity mail%')
             as identity_findings,
         count(distinct subject) filter (guard = 'work_boundary') as work_breaches,
         count(distinct subject) filter (guard = 'deterministic_floor') as floor_breaches,

@@ -1,7 +1,8 @@
 -- A brief that is usually late or missed is due while the machine is off.
 select
     format(
-        'The {} brief was late or missed {} times in {}. In config/schedules.toml, move it to when the machine is on.',
+        'The {} brief was late or missed {} times in {}. '
+            || 'In config/schedules.toml, move it to when the machine is on.',
         strftime(wall_clock(due), '%H:%M'), count(*) filter (late is not false), count(*)
     ) as text,
     '' as command,

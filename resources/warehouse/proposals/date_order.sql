@@ -1,7 +1,7 @@
 -- Deadlines such as 04/08 keep coming, and nothing says how to read them.
 select
-    format('{} deadlines could be read two ways. Say whether the day (dmy) or the month (mdy) comes first.', count(*))
-        as text,
+    format('{} deadlines could be read two ways. Say whether the day (dmy) or the month (mdy) comes first.',
+        count(*)) as text,
     'cos config set date_order dmy' as command,
     max(artefact) as artefact
 from findings

@@ -1,7 +1,8 @@
 -- One rule keeps raising what the operator then calls not important.
 with shown as (select distinct item_id, unnest(source_ids) as source_id from items)
 select
-    format('The rule {} raised {} items that were not important. If it is one of your own, narrow it in config/rules.',
+    format('The rule {} raised {} items that were not important. '
+            || 'If it is one of your own, narrow it in config/rules.',
         rule_id, count(distinct item_id)) as text,
     '' as command,
     max(artefact) as artefact

@@ -1,7 +1,9 @@
 -- Each of the operator's days in the period, from that of the home's first run.
 with calendar as (
     select unnest(generate_series(
-        wall_clock(greatest(starts() + interval 1 second, began()))::date, wall_clock(ends())::date, interval 1 day
+        wall_clock(greatest(starts() + interval 1 second, began()))::date,
+        wall_clock(ends())::date,
+        interval 1 day
     ))::date as day
     where began() <= ends()
 ), ran as (
@@ -41,8 +43,15 @@ with calendar as (
 )
 select
     day,
-    coalesce(columns(['due', 'missed', 'runs', 'short_runs', 'briefs', 'confirmed', 'warnings', 'messages', 'tokens']), 0)
-        as '\0',
+    coalesce(due, 0) as due,
+    coalesce(missed, 0) as missed,
+    coalesce(runs, 0) as runs,
+    coalesce(short_runs, 0) as short_runs,
+    coalesce(briefs, 0) as briefs,
+    coalesce(confirmed, 0) as confirmed,
+    coalesce(warnings, 0) as warnings,
+    coalesce(messages, 0) as messages,
+    coalesce(tokens, 0) as tokens,
     open_items,
     run_seconds
 from calendar

@@ -3,7 +3,8 @@ select
     shown.item_id,
     earlier.item_id is not null
         and (shown.visibility, shown.title, shown.due, shown.amount, shown.source_ids)
-            is not distinct from (earlier.visibility, earlier.title, earlier.due, earlier.amount, earlier.source_ids)
+            is not distinct from
+            (earlier.visibility, earlier.title, earlier.due, earlier.amount, earlier.source_ids)
         as unchanged,
     earlier.item_id is null and not exists (
         from findings

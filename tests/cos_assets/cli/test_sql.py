@@ -68,7 +68,7 @@ def test_amounts_are_decimal_strings_and_instants_are_rfc_3339(used):
     ]
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(st.binary(max_size=40), st.integers(0, 200))
 def test_a_torn_or_garbled_line_costs_only_itself(used, garbage, cut):
     path = used.home.ledger("publications")

@@ -14,6 +14,7 @@ from rules.records.base import Notice
 from rules.records.candidate import Addition, Unsupported, Verification
 from rules.records.coverage import SourceReport
 from rules.records.run import Breach, Guard, Run, Summary
+from tests.support.enriched import VISIBLE, note, use_model, verification
 from tests.support.evaluated import (
     EVENING,
     LETTER,
@@ -27,6 +28,7 @@ from tests.support.evaluated import (
     told,
 )
 from tests.support.messages import message
+from tests.support.model_server import ModelServer, answering, lying, raising
 
 
 def plant_verification(installation, verification=None, guards=()):
@@ -141,6 +143,23 @@ def test_unsupported_claims_are_split_by_reason_and_matter_only_when_shown(insta
     assert figures(seen)["supported_claims"] == 7
     assert ("withheld_claims", 3, {"date": 2, "name": 1}) in seen.measures
     assert codes(seen) == faults
+
+
+def test_what_a_served_model_added_and_invented_is_counted(installation):
+    withheld = 0
+    with ModelServer().start() as server:
+        use_model(installation, server, **VISIBLE)
+        for time, answer in (("17:30", raising), ("21:30", lying)):
+            server.behaviour = answering(answer)
+            installation.deliver(note(f"Garden news of {time}"))
+            run_slots(installation, [time])
+            withheld += verification(installation).withheld_additions
+
+    seen = probed(installation, ledger_figures, ledger_faults, recall.open_items)
+
+    expected = {"model_calls": len(server.requests), "labels_added": 1, "withheld_claims": withheld}
+    assert figures(seen).items() >= (expected | {"unpublished_items": 0}).items()
+    assert withheld and seen.faults == []
 
 
 def test_a_model_outage_is_set_against_the_briefs(installation):

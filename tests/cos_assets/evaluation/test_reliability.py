@@ -1,4 +1,5 @@
 import json
+import shutil
 from datetime import timedelta
 
 import pytest
@@ -58,6 +59,20 @@ def test_nothing_is_expected_from_before_the_first_run(installation):
     run_slots(installation, ["21:30"])
 
     assert evaluated(installation).summary[0] == "System: the 1 expected run produced a verified brief."
+
+
+def test_a_lost_run_ledger_does_not_hide_a_silence(installation):
+    run_slots(installation, ["05:00"])
+    shutil.rmtree(installation.home.run_ledgers)
+
+    assert figures(evaluated(installation))["missed_runs"] == 2
+
+
+def test_a_brief_that_read_no_mail_is_not_healthy(installation):
+    installation.configure(sources__local=None)
+    run_slots(installation, ["21:30"])
+
+    assert codes(evaluated(installation)) == ["brief_unconfirmed"]
 
 
 def test_a_missed_run_tops_the_next_brief_once(installation):
