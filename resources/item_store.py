@@ -39,12 +39,7 @@ class ItemStore:
     def item(self, typed_id: str, settings: Settings, at: datetime) -> Item:
         """By its own id, by an alias, or by the id of any message that it cites."""
         wanted = typed_id.strip().strip("[]()#.,:").lower()
-        cited = [
-            item
-            for item in self.items(settings, at)
-            if any(piece.item_id == wanted for piece in item.evidence)
-        ]
-        if cited:
+        if cited := fold(self.evidence, self.corrections, settings, at, self.briefs, citing=wanted):
             return next((item for item in cited if wanted in (item.id, *item.aliases)), cited[0])
         raise InputError(f'No item has the id "{one_line(typed_id, 40)}". To list them, run: cos items')
 
@@ -73,10 +68,8 @@ class ItemStore:
             new.append(piece)
         self._append(new)
         applied = {correction.origin for correction in self.corrections}
-        sent = [piece for piece in known.values() if piece.finding.from_operator and not piece.historical]
-        self.correct(
-            *(each for each in mailed_corrections(sent, self.evidence) if each.origin not in applied)
-        )
+        mailed = mailed_corrections(list(known.values()))
+        self.correct(*(each for each in mailed if each.origin not in applied))
 
     def correct(self, *corrections: Correction) -> None:
         self._corrections.append(*corrections)

@@ -17,6 +17,7 @@ from rules.email.reading import Reading
 from rules.email.sender import Sender, SenderReader, is_listed
 from rules.email.stance import asserted
 from rules.email.verdict import as_finding
+from rules.items.corrections import is_correction_subject
 from rules.plain_text import one_line
 from rules.records.base import Visibility
 from rules.records.finding import Finding, Kind, Match, Payment
@@ -111,6 +112,8 @@ class EmailJudge:
         content, sent_on = envelope.content, self.sent_on(envelope)
         if content.withheld in _WITHHELD_RULES:
             return self._only(_WITHHELD_RULES[content.withheld])
+        if is_correction_subject(content.subject) and content.sender in self._settings.addresses:
+            return self._only("general.note")  # the copy that came back; only the one in Sent counts
         if content.identity or content.withheld:
             found = identity.from_digest(content.identity or IdentityDigest(), self._rules)
         else:
@@ -150,17 +153,24 @@ class EmailJudge:
         content = envelope.content
         recipients = {*content.to, *content.cc}
         own = bool(recipients) and recipients <= {*self._settings.addresses, content.sender}
-        return own and not _is_correction(content) and envelope.source_locator.role is FolderRole.SENT
+        return (
+            own
+            and not is_correction_subject(content.subject)
+            and envelope.source_locator.role is FolderRole.SENT
+        )
 
     def _sent(self, envelope: MailEnvelope, today: date) -> Finding:
         content = envelope.content
         reading = self._opener.open(content, self.sent_on(envelope)).reading
-        return self._finding(envelope, self._only("general.sent"), None, today).model_copy(
+        found = (
+            self._only("notice.auto-reply") if reading.says(reading.subject, "auto_reply") else Assessment()
+        )
+        return self._finding(envelope, self._raised(found, "general.sent"), None, today).model_copy(
             update={
                 "kind": Kind.SENT,
                 "title": one_line(bare_subject(content.subject), 80) or "(no subject)",
                 "recipients": tuple(dict.fromkeys(content.to + content.cc)),
-                "asks": _asks(reading) and not _is_correction(content),
+                "asks": _asks(reading) and not is_correction_subject(content.subject),
             }
         )
 
@@ -177,7 +187,3 @@ def _asks(reading: Reading) -> bool:
         not reading.says(sentence, "courtesy") and asserted(reading, span, sentence)
         for span, sentence in requests
     )
-
-
-def _is_correction(content: MailContent) -> bool:
-    return content.subject.strip().lower().startswith("cos ")

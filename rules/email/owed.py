@@ -51,7 +51,9 @@ def sum_at_stake(reading: Reading, matched: Collection[Span], *, paid: bool) -> 
 
 def _weight(reading: Reading, amount: FoundAmount, label: str, opposite: str) -> int:
     """The nearest label decides, and of two that end together, the longer."""
-    weights = {"total_label": 7, label: 5, "sum_label": 3, opposite: -3, "other_sum": -3}
+    # A receipt for a part payment shows the invoice's total too.
+    own = 8 if label == "paid_label" else 5
+    weights = {"total_label": 7, label: own, "sum_label": 3, opposite: -3, "other_sum": -3}
     if reading.after("total_after", amount.end, 0):
         return weights["total_label"]
     near = [
@@ -79,9 +81,18 @@ def numbers_after(reading: Reading, label: str) -> tuple[str, ...]:
     found = []
     for _, end in reading.spans.get(label, [])[:_MOST]:
         if number := _NUMBER.match(reading.text, end):
-            found.append(number[1].upper().rstrip("/-"))
+            found.append(_tag(reading, number.start(1), number[1]) + number[1].upper().rstrip("/-"))
     if label == "reference_label":
         found += _INVOICE_NUMBER.findall(reading.text)[:_MOST]
     return tuple(
         dict.fromkeys(number for number in found if len(number) > 2 and not _DATE_LIKE.fullmatch(number))
     )[:8]
+
+
+def _tag(reading: Reading, start: int, number: str) -> str:
+    """Marks a card's or a receipt's number, which may look like that of another account or invoice."""
+    if number[0].isalpha():
+        return ""
+    if reading.before("receipt_label", start, 1):
+        return "RECEIPT "
+    return "CARD " if reading.before("card", start, 2) else ""

@@ -137,6 +137,7 @@ class Senders(Section):
     official_labels: tuple[str, ...] = ()
     official_domains: tuple[str, ...] = ()
     personal_providers: tuple[str, ...] = ()
+    platforms: tuple[str, ...] = ()
     role_words: tuple[str, ...] = ()
     service_words: tuple[str, ...] = ()
     marketing_words: tuple[str, ...] = ()

@@ -93,11 +93,14 @@ class SenderReader:
         person = not (bulk or automated) and (provider or (not role and (named or not house_name)))
         failed, authenticated = _authentication(content.authentication_results, domain)
         borrowed = not official and self._borrows_name(content.sender_name, name_words, domain)
+        issuer = content.sender if provider or (person and named and not official) else domain
+        if domain in self._known.platforms:
+            issuer = f"{' '.join(word for word in name_words if word not in self._roles)}@{domain}"
         return Sender(
             name=one_line(content.sender_name, 40)
             or (content.sender if person else domain)
             or "Unknown sender",
-            issuer=content.sender if provider or (person and named and not official) else domain,
+            issuer=issuer,
             domain=domain,
             person=person,
             official=official,

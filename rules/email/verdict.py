@@ -42,6 +42,7 @@ def as_finding(
     reasons = [
         *(each.reason for each in found.rules),
         "ambiguous_date" if due and not due.date else "",
+        "automatic_reply" if _is_auto_reply(content) else "",
         doubt,
     ]
     remarks = _remarks(found, content, undated_bill=kind is Kind.BILL and not due and not urgent)
@@ -88,6 +89,14 @@ def as_finding(
         replies_to=content.references,
         from_operator=role is FolderRole.SENT,
         unread_language=found.unread_language,
+    )
+
+
+def _is_auto_reply(content: MailContent) -> bool:
+    headers = {name.lower(): value.lower() for name, value in content.list_headers.items()}
+    return (
+        headers.get("auto-submitted", "").startswith("auto-replied")
+        or headers.get("precedence") == "auto_reply"
     )
 
 

@@ -78,13 +78,14 @@ def _plain(subject: str) -> str:
     return " ".join(subject.lower().replace("+", " ").split())
 
 
-def mailed_corrections(new: Iterable[Evidence], known: Iterable[Evidence]) -> Iterator[Correction]:
+def mailed_corrections(known: Sequence[Evidence]) -> Iterator[Correction]:
     """Anyone can mail the operator, so a correction counts only in Sent, and with the item's handle."""
     handles = {evidence.item_id: evidence.handle for evidence in known}
-    for evidence in sorted(new, key=lambda each: each.dated):
+    sent = (evidence for evidence in known if evidence.finding.from_operator and not evidence.historical)
+    for evidence in sorted(sent, key=lambda each: each.dated):
         finding = evidence.finding
         match = _SUBJECT.fullmatch(_plain(finding.source_citation.subject))
-        if not (match and finding.from_operator and handles.get(match[2]) == match[3]):
+        if not (match and handles.get(match[2]) == match[3]):
             continue
         action, day = Action(match[1]), None
         with suppress(ValueError):

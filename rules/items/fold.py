@@ -33,10 +33,12 @@ def fold(
     settings: Settings,
     at: datetime,
     briefs: Sequence[datetime] = (),
+    citing: str | None = None,
 ) -> list[Item]:
     """Every item there has ever been, the most pressing first.
 
     Evidence and corrections are in ledger order. `briefs` holds the instants of those published so far.
+    `citing` keeps only the items that cite the piece with that id.
     """
     # A finding recorded again, as when the verifier raised an unverified one, replaces the first.
     latest = {piece.finding.finding_id: piece for piece in evidence}
@@ -47,7 +49,10 @@ def fold(
     index = CorrectionIndex(corrections)
     days = sorted({moment.astimezone(settings.zone).date() for moment in briefs})
     folding = _Folding(settings, at, days, index, _muted(current, index))
-    return sorted(map(folding.item, group(current, index, _watched(current, index))), key=_pressing_first)
+    matters = group(current, index, _watched(current, index))
+    if citing is not None:
+        matters = [matter for matter in matters if any(each.item_id == citing for each in matter.everything)]
+    return sorted(map(folding.item, matters), key=_pressing_first)
 
 
 def watched_senders(evidence: Iterable[Evidence], corrections: Iterable[Correction]) -> set[str]:

@@ -9,7 +9,7 @@ from rules.items.corrections import CorrectionIndex, came_after
 from rules.items.evidence import Evidence
 from rules.items.joining import matter_for
 from rules.items.matter import Matter
-from rules.items.traits import is_from_a_machine, is_owed, is_part_payment, is_reply, topic
+from rules.items.traits import is_from_a_machine, is_owed, is_reply, leaves_a_balance, topic
 from rules.records.base import Visibility
 from rules.records.correction import Action, Correction
 from rules.records.finding import Finding, Kind, Payment
@@ -72,11 +72,12 @@ class _Grouping:
             matter.related.append(evidence)  # a reminder that crossed with the payment
         else:
             matter.reopen()
+            reduced = leaves_a_balance(finding, matter.amount)
             self._add(matter, evidence)
             if finding.payment is Payment.FAILED:
                 matter.related += matter.possibly_paid
                 matter.possibly_paid = []
-            elif is_part_payment(finding) and len(matter.raised_by) > 1:
+            elif reduced:
                 matter.possibly_paid.append(evidence)
         self._file(matter, _issuer_keys(evidence, owed=matter.is_owed))
         self._file(matter, [("topic", evidence.sender, topic(finding)), ("message", finding.message_id)])

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from rules.items.evidence import Evidence
 from rules.items.matter import Matter
-from rules.items.traits import days_of, is_owed, is_part_payment, is_reminder, topic
+from rules.items.traits import days_of, is_owed, is_reminder, leaves_a_balance, topic
 from rules.records.finding import Finding, Kind, Payment
 
 # Shorter than any month, so that next month's bill is never taken for a reminder.
@@ -103,10 +103,7 @@ def _same_bill(matter: Matter, evidence: Evidence) -> bool:
 
 
 def _is_balance(matter: Matter, evidence: Evidence) -> bool:
-    """What is left of an open bill after a part payment."""
-    finding = evidence.finding
-    smaller = (finding.amount or 0) < (matter.amount or 0)
-    return smaller and is_part_payment(finding) and not matter.was_over_before(evidence)
+    return leaves_a_balance(evidence.finding, matter.amount) and not matter.was_over_before(evidence)
 
 
 def _same_debt(matter: Matter, evidence: Evidence) -> bool:

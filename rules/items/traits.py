@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from datetime import date
+from decimal import Decimal
 from functools import lru_cache
 
 from rules.records.finding import Finding, Kind
@@ -52,9 +53,10 @@ def is_from_a_machine(finding: Finding) -> bool:
     return bounce or "automatic_reply" in finding.reason_codes
 
 
-def is_part_payment(finding: Finding) -> bool:
-    """Mail that reports one and asks for the rest is a bill, and evidence about a bill too."""
-    return "part_payment" in finding.reason_codes
+def leaves_a_balance(finding: Finding, owed: Decimal | None) -> bool:
+    """Whether it reports a payment towards this sum, and asks for the rest."""
+    less = finding.amount is not None and owed is not None and finding.amount < owed
+    return less and "part_payment" in finding.reason_codes
 
 
 def is_owed(finding: Finding) -> bool:

@@ -28,7 +28,7 @@ def main():
     for name, make in SHAPES.items():
         chance, figures = random.Random(1), []
         evidence = [make(number, chance) for number in range(20_000)]
-        for count in (2_000, 20_000):
+        for count in (2_000, 10_000, 20_000):
             done = [
                 Correction(item_id=each.item_id, action=Action.DONE, at=each.dated, sequence=1)
                 for each in evidence[:count:10]

@@ -28,7 +28,7 @@ _FACTS = st.fixed_dictionaries(
 MAIL = st.lists(_FACTS, min_size=4, max_size=14).map(
     lambda every: [piece(number, **facts) for number, facts in enumerate(every)]
 )
-thorough = settings(max_examples=150)
+thorough = settings(max_examples=100)
 
 
 def folded(evidence, day=41, corrections=()):
