@@ -70,7 +70,7 @@ def execute(
 ) -> dg.ExecuteInProcessResult:
     with dagster_instance(home) as instance:
         prune_history(instance)
-        return (
+        result = (
             build_definitions(home)
             .resolve_job_def(job)
             .execute_in_process(
@@ -82,6 +82,11 @@ def execute(
                 raise_on_error=False,
             )
         )
+    # Dagster turns Ctrl-C into a failed step, and a failed run would be made again without it.
+    errors = (event.step_failure_data.error for event in result.get_step_failure_events())
+    if any(error and error.cls_name == dg.DagsterExecutionInterruptedError.__name__ for error in errors):
+        raise KeyboardInterrupt
+    return result
 
 
 def _start_storage_afresh(home: Home) -> None:
