@@ -6,6 +6,7 @@ from datetime import datetime
 
 import dagster as dg
 
+from cos_assets.backup_upkeep import BACKUP_JOB
 from cos_assets.domains.declaration import Domain
 from cos_assets.evaluations import EVALUATION_JOBS
 from cos_assets.jobs import BRIEF_JOB, HISTORY_JOB
@@ -46,7 +47,9 @@ class Cadence:
             missed_runs_sensor(self.home, list(windows), BRIEF_JOB, self._request_brief, self.clock),
             missed_evaluations_sensor(self.home, _EVALUATIONS, self.clock),
             staleness_sensor(self.home, windows, self.clock),
-            *RunWatch(self.home, BRIEF_JOB, {HISTORY_JOB: "history"}, run_token, self.clock).sensors(),
+            *RunWatch(
+                self.home, BRIEF_JOB, {HISTORY_JOB: "history", BACKUP_JOB: "backup"}, run_token, self.clock
+            ).sensors(),
             old_history,
             automation_conditions,
         ]
