@@ -6,7 +6,15 @@ from typing import Annotated, Literal
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, ConfigDict, Field, NonNegativeInt, PositiveInt, StringConstraints
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    StringConstraints,
+)
 
 from rules.records.base import Record
 
@@ -63,12 +71,19 @@ def _quiet_hours(text: str) -> str:
     return "{:0>2}:{}-{:0>2}:{}".format(*span.groups())
 
 
+def _clock_time(value: object) -> str:
+    """It may come as one of TOML's own times, or with no leading zero."""
+    if not (time := re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(?::00)?", str(value).strip())):
+        raise ValueError('it is not a time on the 24-hour clock, such as "17:30"')
+    return "{:0>2}:{}".format(*time.groups())
+
+
 Address = Annotated[str, AfterValidator(_address)]
 DomainName = Annotated[str, AfterValidator(_domain)]
 SOURCE_NAME = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$"
 SourceName = Annotated[str, StringConstraints(pattern=SOURCE_NAME)]
 Money = Annotated[Decimal, Field(ge=0, le=1_000_000)]
-ClockTime = Annotated[str, StringConstraints(pattern=r"^([01]\d|2[0-3]):[0-5]\d$")]
+ClockTime = Annotated[str, BeforeValidator(_clock_time)]
 
 
 class Section(Record):

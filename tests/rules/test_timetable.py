@@ -1,4 +1,4 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 from itertools import pairwise
 
 import pytest
@@ -39,6 +39,12 @@ def test_a_time_that_is_skipped_or_repeated_comes_once(after, expected):
     assert local(slots(in_sydney("02:30"), instant(after), instant(after) + timedelta(days=1))) == expected
 
 
+def test_a_time_is_read_as_people_write_it_or_refused_with_an_example():
+    assert Schedules(briefs=["5:00", " 17:30 ", time(21, 30)]).briefs == ("05:00", "17:30", "21:30")
+    with pytest.raises(ValueError, match='such as "17:30"'):
+        Schedules(daily_evaluation="10pm")
+
+
 def test_a_brief_goes_stale_a_grace_period_after_the_next_slot():
     assert stale_after(SYDNEY, instant("2026-07-29T17:30:04+10:00")) == instant("2026-07-29T22:30+10:00")
 
@@ -55,7 +61,7 @@ def test_evaluations_fall_daily_on_sundays_and_on_the_first_sunday():
 
 @given(
     zone=st.sampled_from(["Australia/Lord_Howe", "America/Nuuk", "America/Santiago", "Europe/London", "UTC"]),
-    times=st.lists(st.times().map(lambda time: f"{time:%H:%M}"), min_size=1, max_size=4),
+    times=st.lists(st.times().map(lambda clock: f"{clock:%H:%M}"), min_size=1, max_size=4),
     at=st.datetimes(datetime(2026, 1, 1), datetime(2028, 1, 1), timezones=st.just(UTC)),  # noqa: DTZ001
 )
 def test_every_instant_lies_between_two_neighbouring_slots(zone, times, at):
