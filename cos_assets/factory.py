@@ -7,14 +7,12 @@ import dagster as dg
 
 from cos_assets.domains.declaration import Domain
 from cos_assets.domains.essentials import Essential, undeclared
-from cos_assets.partitions import FIRST_HISTORY_DAY, daily_partitions
+from cos_assets.partitions import HISTORY_MONTHS_PER_RUN, daily_partitions, history_partitions
 from cos_assets.reporting import check_specs, materialization
 from cos_assets.run_resource import RunResource
 from cos_assets.stages import run_stage
 from rules.records.run import Guard, Stage
 from rules.records.settings import Settings
-
-HISTORY_DAYS_PER_RUN = 92
 
 
 class _Step(NamedTuple):
@@ -63,9 +61,7 @@ def _stage_asset(
         deps=deps,
         description=step.description,
         group_name=f"{domain.name}_history" if history else domain.name,
-        partitions_def=daily_partitions(settings, FIRST_HISTORY_DAY)
-        if history
-        else daily_partitions(settings),
+        partitions_def=history_partitions(settings) if history else daily_partitions(settings),
         freshness_policy=dg.FreshnessPolicy.time_window(domain.max_source_age) if watched else None,
         metadata={"blast_radius": domain.blast_radius},
         skippable=True,
@@ -76,7 +72,7 @@ def _stage_asset(
         specs=[spec],
         check_specs=check_specs(key, step.guards),
         required_resource_keys={resource_key},
-        backfill_policy=dg.BackfillPolicy.multi_run(HISTORY_DAYS_PER_RUN) if history else None,
+        backfill_policy=dg.BackfillPolicy.multi_run(HISTORY_MONTHS_PER_RUN) if history else None,
         can_subset=True,
     )
     def stage_asset(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult[None]]:

@@ -10,8 +10,8 @@ from filelock import FileLock
 from cos_assets.dagster_home import write_dagster_yaml
 from cos_assets.definitions import build_definitions
 from cos_assets.jobs import BRIEF_JOB, HISTORY_JOB
-from cos_assets.partitions import partition_key
-from cos_assets.run_resource import AT_TAG, RANGE_TAGS, SLOT_TAG, TRIGGER_TAG, run_token
+from cos_assets.partitions import history_key, partition_key
+from cos_assets.run_resource import AT_TAG, DAYS_TAG, RANGE_TAGS, SLOT_TAG, TRIGGER_TAG, run_token
 from cos_assets.stages import already_served, begin, receipt_of, run_directly, wall_clock
 from resources.config import load_config
 from resources.disk import space
@@ -61,8 +61,9 @@ def launch_brief(
 
 
 def launch_history(home: Home, first: date, last: date, at: datetime) -> dg.ExecuteInProcessResult:
-    days = dict(zip(RANGE_TAGS, (first.isoformat(), last.isoformat()), strict=True))
-    return execute(home, HISTORY_JOB, {AT_TAG: at.isoformat(), **days})
+    settings, now = load_config(home).settings, wall_clock()
+    months = dict(zip(RANGE_TAGS, (history_key(settings, day, now) for day in (first, last)), strict=True))
+    return execute(home, HISTORY_JOB, {AT_TAG: at.isoformat(), DAYS_TAG: f"{first}/{last}", **months})
 
 
 def execute(

@@ -9,6 +9,7 @@ import dagster as dg
 from pydantic import Field, PrivateAttr
 
 from cos_assets.children.task import Task
+from cos_assets.partitions import month_start
 from cos_assets.stages import already_served, begin
 from resources.config import load_config
 from resources.home import Home
@@ -17,6 +18,7 @@ from rules.records.run import Window
 AT_TAG = "cos/at"
 TRIGGER_TAG = "cos/trigger"
 SLOT_TAG = "cos/scheduled_for"
+DAYS_TAG = "cos/days"  # the first and last day of a history run, where whole months are not meant
 PARTITION_TAG = "dagster/partition"
 RANGE_TAGS = ("dagster/asset_partition_range_start", "dagster/asset_partition_range_end")
 
@@ -65,7 +67,11 @@ def _instant(tags: Mapping[str, str], tag: str) -> datetime | None:
 
 
 def _window(home: Home, tags: Mapping[str, str]) -> Window:
-    first, last = (date.fromisoformat(tags.get(tag) or tags[PARTITION_TAG]) for tag in RANGE_TAGS)
+    if DAYS_TAG in tags:
+        first, last = map(date.fromisoformat, tags[DAYS_TAG].split("/"))
+    else:
+        first, month = (date.fromisoformat(tags.get(tag) or tags[PARTITION_TAG]) for tag in RANGE_TAGS)
+        last = month_start(month, 1) - timedelta(days=1)
     zone = load_config(home).settings.zone
     return Window(
         start=datetime.combine(first, time(), zone),

@@ -25,15 +25,13 @@ def backfill(context: click.Context, since: date, at: datetime, as_json: bool) -
     Example:
       cos backfill --since 2025-01-01
     """
-    from cos_assets.factory import HISTORY_DAYS_PER_RUN
     from cos_assets.history import read_history
-    from cos_assets.partitions import FIRST_HISTORY_DAY
-    from cos_assets.stages import wall_clock
+    from cos_assets.partitions import FIRST_HISTORY_DAY, HISTORY_MONTHS_PER_RUN, month_start
     from resources.config import load_config
 
     home = Home.existing()
     settings = load_config(home).settings
-    last = min(at, wall_clock()).astimezone(settings.zone).date()
+    last = at.astimezone(settings.zone).date()
     if not FIRST_HISTORY_DAY <= since <= last:
         raise InputError(f"--since must be from {FIRST_HISTORY_DAY} to {last}.")
     if not settings.sources:
@@ -41,7 +39,7 @@ def backfill(context: click.Context, since: date, at: datetime, as_json: bool) -
     stored = 0
     problems: list[str] = []
     while last >= since and not problems:  # newest first, since recent mail matters most
-        first = max(since, last - timedelta(days=HISTORY_DAYS_PER_RUN - 1))
+        first = max(since, month_start(last, 1 - HISTORY_MONTHS_PER_RUN))
         with working(f"Reading {first} to {last}"):
             count, problems = read_history(home, first, last, at)
         stored += count
