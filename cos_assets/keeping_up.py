@@ -47,6 +47,8 @@ def _prepare_storage(home: Home, supervisor: Supervisor, code: Path) -> None:
     """At the start, and whenever Dagster's folder has been deleted from under it."""
     if not home.dagster_workspace.exists():
         home.log("up").parent.mkdir(parents=True, exist_ok=True)
+        for handler in log.handlers:
+            handler.close()  # its file may have gone too, and the next line opens it afresh
         write_dagster_yaml(home)
         parts.write_workspace(home, code)
         supervisor.stop(*_DAGSTER)

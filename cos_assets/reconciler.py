@@ -36,7 +36,8 @@ class Reconciled(Record):
 def reconcile(home: Home, at: datetime | None = None) -> Reconciled:
     if is_locked(home, "run"):
         return Reconciled(account="A run is under way, so nothing was started.")
-    settings = load_config(home).settings
+    config = load_config(home)
+    settings = config.settings
 
     def wanted(now: datetime) -> Due:
         return next_run(settings, read_past(home, settings, DOMAINS, now), now)
@@ -62,8 +63,9 @@ def reconcile(home: Home, at: datetime | None = None) -> Reconciled:
             lines.append(f"Ran the {period} evaluation.")
     following = wanted(now) if receipt else due
     outlook = f"Next is {_NAMES[following.reason]}, at {local_time(settings, following.at)}."
+    faults = [warning.text for warning in config.warnings]
     return Reconciled(
-        account="\n".join([*(lines or ["Nothing is due."]), outlook]),
+        account="\n".join([*faults, *(lines or ["Nothing is due."]), outlook]),
         ran=due.reason if receipt else None,
         publication_id=receipt.publication_id if receipt else None,
         evaluations=tuple(evaluated),

@@ -50,7 +50,10 @@ def up(ui_port: int, no_ui: bool, editable_ui: bool) -> None:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: stop.set())
     with only_one, parts.code_socket(home) as code:
-        settings = load_config(home).settings
+        config = load_config(home)
+        settings = config.settings
+        for warning in config.warnings:
+            say(warning.text, err=True)
         say(f"Briefs are due at {', '.join(sorted(set(settings.schedules.briefs)))} ({settings.timezone}).")
         if not no_ui:
             try:

@@ -37,18 +37,19 @@ def test_a_changed_time_zone_restarts_dagster_but_not_during_a_run(installation,
     wait_for(lambda: lines.count("started") == 2)
 
 
-def test_dagsters_folder_is_made_again_when_it_is_deleted(installation, keep_up):
+def test_dagsters_folder_and_the_log_are_made_again_when_they_are_deleted(installation, keep_up):
     lines = keep_up("echo started; exec sleep 600")
-    shutil.move(installation.home.dagster, installation.mailbox.with_name("deleted"))
+    shutil.move(installation.home.var, installation.mailbox.with_name("deleted"))
     wait_for(lambda: lines.count("started") == 2)
     assert "telemetry:\n  enabled: false" in (installation.home.dagster / "dagster.yaml").read_text()
+    assert installation.home.log("up").read_text() == "daemon: started\n"
 
 
 def test_a_part_that_keeps_dying_is_named_by_the_next_brief(installation, keep_up, monkeypatch):
     monkeypatch.setattr(Death, "pause", 0)
     keep_up("exit 1")
-    wait_for(installation.home.ledger("alerts").exists)
-    wait_for(installation.home.ledger("alerts").read_text)
+    wait_for(installation.home.ledger("inbox").exists)
+    wait_for(installation.home.ledger("inbox").read_text)
     installation.run()
     assert "cos up's daemon stopped 5 times in a row. See var/logs/up.log." in installation.brief()
 

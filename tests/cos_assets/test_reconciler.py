@@ -45,6 +45,14 @@ def test_with_nothing_due_the_command_changes_nothing_and_imports_no_dagster(ins
     assert files() == before
 
 
+def test_a_schedule_that_cannot_be_read_is_named_and_the_default_times_apply(installation):
+    installation.run(NOW)
+    installation.home.config_file("schedules").write_text("[schedules\n")
+    account = reconcile(installation.home, NOW).account
+    assert "config/schedules.toml can't be read" in account
+    assert "at 21:30" in account
+
+
 def test_a_run_that_is_under_way_is_left_to_finish(installation, reconciled):
     with stages.begin(installation.home, NOW):
         assert reconciled(NOW + MINUTE) is None

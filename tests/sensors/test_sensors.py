@@ -126,6 +126,7 @@ def test_a_long_history_run_is_not_stuck_while_it_lives(installation, ticks):
     assert ticks.instance.get_run_by_id(run.run_id).is_failure
 
 
+@pytest.mark.filterwarnings("ignore::dagster.BetaWarning")
 def test_a_check_that_turns_red_on_the_brief_asks_for_one_evaluation(installation):
     definitions, daily, cursor = (
         build_definitions(installation.home),
