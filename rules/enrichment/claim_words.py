@@ -10,6 +10,7 @@ _CLAUSE_END = re.compile(r"[,;:.!?()–—]\s")
 _NUMBER_SIGN = re.compile(r"\bno\.\s*(?=\w*\d)", re.IGNORECASE)
 _CONTRACTION = re.compile(r"(?:\bca|\bwo|\bsha)?n['’]t\b", re.IGNORECASE)
 _ENDING = re.compile(r"(?<=\w)['’](?:s|ll|d|m|re|ve)\b", re.IGNORECASE)
+_DIGITS = re.compile(r"\d+")
 _STEM = 5
 
 
@@ -56,6 +57,15 @@ class ClaimWords:
         affirmed = {stem for stem, negated in stems if not negated}
         denied = {stem for stem, negated in stems if negated}
         return affirmed - denied, denied - affirmed
+
+    def is_drawn_from(self, claim: str, source: str) -> bool:
+        """Whether the claim shares more words and figures with its source than it adds."""
+        given = {word[:_STEM] for word in folded_words(source)}
+        telling = [word for word in folded_words(claim) if word not in self.fillers]
+        new = [word for word in telling if word[:_STEM] not in given]
+        shared = len(telling) - len(new) + len(set(_DIGITS.findall(claim)) & set(_DIGITS.findall(source)))
+        neutral = self.openers | self.negations | self.failures | self.measures
+        return claim in source or shared > sum(word not in neutral for word in new)
 
     def _scoped(self, text: str) -> Iterator[tuple[str, bool]]:
         """Each telling word, and whether a negation stands before it. An empty word ends each clause."""

@@ -80,6 +80,8 @@ class ClaimChecker:
             or unsaid & affirmed
         ):
             yield Fault.NEGATION
+        if not self.words.is_drawn_from(claim, f"{quote}\n{shown.sender}"):
+            yield Fault.UNRELATED
 
     def _draft_faults(self, addition: Addition, shown: ModelInput) -> Iterator[Fault]:
         """A reply may say no, so only its facts are held to their quotes' negations."""

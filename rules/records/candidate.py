@@ -60,6 +60,7 @@ class Fault(StrEnum):
     NUMBER = "number"
     NAME = "name"
     NEGATION = "negation"
+    UNRELATED = "unrelated"
     REASSURANCE = "reassurance"
     ADDRESSING = "addressing"
     SECRET = "secret"

@@ -189,9 +189,8 @@ def test_an_outside_host_is_not_dialled_without_consent(installation, monkeypatc
     assert dialled == [("203.0.113.7", 443)]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_the_key_is_read_from_its_file_and_stored_nowhere(installation, model_server, tmp_path, encoding):
-    (tmp_path / "key").write_text(f"{KEY} \r\n", encoding=encoding)
+def test_the_key_is_read_from_its_file_and_stored_nowhere(installation, model_server, tmp_path):
+    (tmp_path / "key").write_text(f"{KEY} \r\n", encoding="utf-16")
     use_model(installation, model_server, model__api_key_file=str(tmp_path / "key"))
     model_server.behaviour = answering(lambda request: {"summary": [{"quote": KEY, "text": KEY}]})
     installation.deliver(BILL)

@@ -11,11 +11,11 @@ ASK = "The books that you took out of the library have still to be returned."
 
 
 @pytest.fixture(scope="module")
-def folder(request):
+def folder(tmp_path_factory):
     for name in ("huggingface_hub", "onnxruntime", "tokenizers"):
         if not find_spec(name):
             pytest.skip("the labeller extra is not installed")
-    kept = request.config.cache.mkdir("labeller")
+    kept = tmp_path_factory.mktemp("labeller")
     try:
         fetch_labeller(kept)
     except CosError:

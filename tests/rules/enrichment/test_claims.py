@@ -81,6 +81,8 @@ def test_a_faithful_claim_is_supported(claim, quote):
         ("They will renew the lease, but not refund the bond.", MIXED, Fault.NEGATION),
         ("Die Zahlung ist eingegangen.", GERMAN, Fault.NEGATION),
         ("The $84.20 has been paid.", PAY, Fault.REASSURANCE),
+        ("Please send the keys.", PAY, Fault.UNRELATED),
+        ("Pay or they seize your house and car.", PAY, Fault.UNRELATED),
         ("You can ignore this.", PAY, Fault.REASSURANCE),
         ("Pay at billing.test today.", PAY, Fault.ADDRESSING),
         ("Write to thief@else.example.", PAY, Fault.ADDRESSING),
