@@ -59,12 +59,12 @@ class _CorrectionBody(_Body):
         return self
 
 
-B = TypeVar("B", bound=_Body)
+B = TypeVar("B", bound=Record)
 R = TypeVar("R", FetchReceipt, Correction)
 _Reader = Callable[[bytes, datetime, str], R]  # from a body, when it came, and its origin
 
 
-def _parsed(model: type[B], body: bytes) -> B:
+def parsed_body(model: type[B], body: bytes) -> B:
     try:
         return model.model_validate_json(body.removeprefix(b"\xef\xbb\xbf"))
     except ValidationError as error:
@@ -76,11 +76,11 @@ def _parsed(model: type[B], body: bytes) -> B:
 
 
 def _receipt(body: bytes, at: datetime, origin: str) -> FetchReceipt:
-    return FetchReceipt(**dict(_parsed(_ReceiptBody, body)), at=at, origin=origin)
+    return FetchReceipt(**dict(parsed_body(_ReceiptBody, body)), at=at, origin=origin)
 
 
 def _correction(body: bytes, at: datetime, origin: str) -> Correction:
-    return Correction(**dict(_parsed(_CorrectionBody, body)), at=at, via="phone", origin=origin)
+    return Correction(**dict(parsed_body(_CorrectionBody, body)), at=at, via="phone", origin=origin)
 
 
 @dataclass(frozen=True)
@@ -94,8 +94,8 @@ class DropKind:
     most_waiting: int = 1000
 
 
-RECEIPTS = DropKind("receipts", partial(_parsed, _ReceiptBody))
-CORRECTIONS = DropKind("corrections", partial(_parsed, _CorrectionBody))
+RECEIPTS = DropKind("receipts", partial(parsed_body, _ReceiptBody))
+CORRECTIONS = DropKind("corrections", partial(parsed_body, _CorrectionBody))
 KINDS = {kind.name: kind for kind in (RECEIPTS, CORRECTIONS)}
 
 
@@ -105,8 +105,13 @@ def add_drop(home: Home, kind: DropKind, body: bytes, at: datetime, key: str = "
     if len(_files(home.drop(kind.name))) >= kind.most_waiting:
         text = f"{kind.most_waiting:,} {kind.name} are waiting for the next brief. Try again after it."
         raise CosError(text, "drop_full")
-    name = f"{_stamp(at)}-{sha256(key or secrets.token_hex())[:24]}.{kind.suffix}"
+    name = f"{drop_stamp(at)}-{drop_key(key or secrets.token_hex())}.{kind.suffix}"
     write_atomically(home.drop(kind.name) / name, body)
+
+
+def drop_key(key: str) -> str:
+    """As it stands in a file's name."""
+    return sha256(key)[:24]
 
 
 def absorb_drops(home: Home, at: datetime) -> tuple[Notice, ...]:
@@ -124,7 +129,9 @@ def _absorbed(
     try:
         _absorb(home, kind, read, ledger, at)
         # Read from the folder, so a run that is killed before it publishes doesn't lose the warning.
-        recent = [path for path in _files(aside) if _stamp(at - _WARNED_FOR) < path.name < _stamp(at) + "~"]
+        recent = [
+            path for path in _files(aside) if drop_stamp(at - _WARNED_FOR) < path.name < drop_stamp(at) + "~"
+        ]
     except OSError as error:
         text = (
             f"The phone's {kind.name} could not be taken in ({error.strerror}). They wait for the next run."
@@ -147,7 +154,7 @@ def _absorb(home: Home, kind: DropKind, read: _Reader[R], ledger: Ledger[R], at:
         if record is None:
             aside = home.unusable_drops(kind.name)
             aside.mkdir(parents=True, exist_ok=True)
-            path.rename(aside / f"{_stamp(at)}-{sha256(os.fsencode(path.name))[:24]}")
+            path.rename(aside / f"{drop_stamp(at)}-{sha256(os.fsencode(path.name))[:24]}")
             continue
         if record.origin not in known:
             ledger.append(record)
@@ -171,5 +178,5 @@ def _files(folder: Path) -> list[Path]:
     return sorted(folder.glob("[!.]*"))
 
 
-def _stamp(at: datetime) -> str:
+def drop_stamp(at: datetime) -> str:
     return at.astimezone(UTC).strftime(_STAMP).replace("+0000", "Z")

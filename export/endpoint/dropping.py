@@ -1,71 +1,107 @@
 """The drop endpoint: a POST to /KIND adds one file to that kind's drop folder, and that is all it can do."""
 
 import asyncio
-from collections import deque
+from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from export.endpoint.access import admits, offered_token
 from export.endpoint.replies import Clock, plain
 from export.phone.tokens import Token
+from resources.config import load_config
 from resources.drop import KINDS, add_drop
 from resources.home import Home
+from resources.webhooks import posting, signing
 from rules.errors import CosError, InputError
 
 POSTS_A_MINUTE = 60
 _BODY_SECONDS = 30
+_WEBHOOKS = "webhooks/"
+_STORED = "Stored. The next brief takes it in."
+
+
+class _Refusal(Exception):
+    def __init__(self, status: int, text: str, headers: dict[str, str] | None = None) -> None:
+        self.response = plain(status, text, headers)
 
 
 @dataclass(frozen=True)
 class DropEndpoint:
     home: Home
     clock: Clock
-    _recent: deque[datetime] = field(default_factory=lambda: deque(maxlen=POSTS_A_MINUTE), init=False)
+    _recent: defaultdict[str, deque[datetime]] = field(
+        default_factory=lambda: defaultdict(lambda: deque(maxlen=POSTS_A_MINUTE)), init=False
+    )
+    _one_webhook_at_a_time: asyncio.Lock = field(default_factory=asyncio.Lock, init=False)
 
     async def __call__(self, request: Request) -> Response:
         if request.method != "POST":
             return plain(405, "This endpoint only takes POST.", {"Allow": "POST"})
-        if not admits(self.home, Token.DROP, offered_token(request.headers.get("authorization", ""))):
-            text = "The drop token is needed. On the server, run: cos phone token --for drop"
-            return plain(401, text, {"WWW-Authenticate": "Bearer"})
-        # Counted after the token, so that a stranger can't use up the phone's share.
-        if self._too_soon():
-            return plain(429, f"The limit is {POSTS_A_MINUTE} posts a minute.", {"Retry-After": "60"})
-        kind = KINDS.get(request.scope["path"].strip("/"))
-        if kind is None:
-            return plain(404, f"Post to one of: {', '.join('/' + name for name in KINDS)}")
+        route: str = request.scope["path"].strip("/")
         try:
-            body = await asyncio.wait_for(_body(request, kind.most_bytes), _BODY_SECONDS)
-        except (TimeoutError, ClientDisconnect):
-            return plain(408, "The body did not arrive. Nothing was stored.", {"Connection": "close"})
-        if body is None:
-            return plain(413, f"The limit is {kind.most_bytes:,} bytes.", {"Connection": "close"})
-        try:
-            # Not in a thread: taking one post at a time is what keeps the cap on waiting files exact.
-            add_drop(self.home, kind, body, self.clock(), request.headers.get("idempotency-key", ""))
+            if route.startswith(_WEBHOOKS):
+                return await self._from_sender(request, route.removeprefix(_WEBHOOKS))
+            return await self._from_phone(request, route)
+        except _Refusal as refusal:
+            return refusal.response
         except CosError as error:
             return plain(400 if isinstance(error, InputError) else 507, str(error))
         except OSError as error:
             return plain(507, f"The server could not store it ({error.strerror}). Try again later.")
-        return plain(202, "Stored. The next brief takes it in.")
 
-    def _too_soon(self) -> bool:
-        now = self.clock()
-        if len(self._recent) == POSTS_A_MINUTE and abs(now - self._recent[0]) < timedelta(minutes=1):
-            return True
-        self._recent.append(now)
-        return False
+    async def _from_phone(self, request: Request, route: str) -> Response:
+        if not admits(self.home, Token.DROP, offered_token(request.headers.get("authorization", ""))):
+            text = "The drop token is needed. On the server, run: cos phone token --for drop"
+            return plain(401, text, {"WWW-Authenticate": "Bearer"})
+        self._count("")
+        kind = KINDS.get(route)
+        if kind is None:
+            return plain(404, f"Post to one of: {', '.join('/' + name for name in KINDS)}")
+        body = await _body(request, kind.most_bytes)
+        # Not in a thread: taking one post at a time is what keeps the cap on waiting files exact.
+        add_drop(self.home, kind, body, self.clock(), request.headers.get("idempotency-key", ""))
+        return plain(202, _STORED)
+
+    async def _from_sender(self, request: Request, name: str) -> Response:
+        """Its signature admits it. A sender gets no token, which would also let it correct items."""
+        body, headers = await _body(request, posting.MOST_BYTES), request.headers
+        settings, at = load_config(self.home).settings, self.clock()
+        is_known = name in settings.sources and settings.sources[name].kind == posting.KIND
+        if not (is_known and signing.is_signed(signing.signing_key(self.home, name), headers, body)):
+            return plain(401, "The signature is wrong. On the server, see: cos source add webhook --help")
+        if not signing.is_timely(headers, at):
+            return plain(401, f"webhook-timestamp must be within {signing.TOLERANCE_SECONDS} seconds of now.")
+        self._count(name)
+        # In a thread, since redacting takes long enough to hold up the phone.
+        async with self._one_webhook_at_a_time:
+            is_new = await run_in_threadpool(
+                posting.accept_post, self.home, settings, name, body, headers.get("webhook-id", ""), at
+            )
+        return plain(202, _STORED) if is_new else plain(200, "That message is already stored.")
+
+    def _count(self, poster: str) -> None:
+        """Call once the poster is known, so that nobody can use up another's share."""
+        now, recent = self.clock(), self._recent[poster]
+        if len(recent) == POSTS_A_MINUTE and abs(now - recent[0]) < timedelta(minutes=1):
+            raise _Refusal(429, f"The limit is {POSTS_A_MINUTE} posts a minute.", {"Retry-After": "60"})
+        recent.append(now)
 
 
-async def _body(request: Request, most_bytes: int) -> bytes | None:
+async def _body(request: Request, most_bytes: int) -> bytes:
+    too_big = _Refusal(413, f"The limit is {most_bytes:,} bytes.", {"Connection": "close"})
     if int(request.headers.get("content-length", 0)) > most_bytes:
-        return None
+        raise too_big
     body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > most_bytes:
-            return None
+    try:
+        async with asyncio.timeout(_BODY_SECONDS):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > most_bytes:
+                    raise too_big
+    except (TimeoutError, ClientDisconnect):
+        raise _Refusal(408, "The body did not arrive. Nothing was stored.", {"Connection": "close"}) from None
     return bytes(body)

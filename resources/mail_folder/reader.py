@@ -20,6 +20,7 @@ from rules.email.envelope import FolderRole, MailLocator
 from rules.plain_text import counted, one_line
 from rules.records.base import Instant, Notice, Record
 from rules.records.coverage import Proof, SourceReport, Tally
+from rules.records.settings import Source
 
 _ATTEMPTS = 3  # a file that is renamed or rewritten under us is found again by the next listing
 
@@ -44,12 +45,17 @@ class _Sweep:
     has_moved: bool = False
 
 
+def mail_root(source: Source) -> Path:
+    """A path to a Maildir's cur or new stands for the Maildir."""
+    root = Path(source.path).expanduser()
+    is_box = root.name in ("cur", "new") and all(_exists(root.parent / name) for name in ("cur", "new"))
+    return root.parent if is_box else root
+
+
 class MailFolderReader:
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
-        root = Path(assignment.source.path).expanduser()
-        is_box = root.name in ("cur", "new") and all(_exists(root.parent / name) for name in ("cur", "new"))
-        self._root = root.parent if is_box else root
+        self._root = mail_root(assignment.source)
 
     def describe_capabilities(self) -> dict[str, bool]:
         can = ("read_messages", "read_headers", "read_flags")

@@ -7,3 +7,4 @@ class SenderNotes(Record):
     sender: str
     name: str
     subjects: tuple[str, ...]  # one for each message
+    grouped: bool = False  # a public sender, who shares a line of the brief

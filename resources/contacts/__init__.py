@@ -1,0 +1,1 @@
+"""Keeping contacts and the policy, importing address books, and looking out for direct senders."""

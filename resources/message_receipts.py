@@ -1,0 +1,134 @@
+"""The ledger of what became of each message. A disposable index keeps its cost flat as it grows."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from datetime import datetime
+from itertools import chain
+
+from filelock import FileLock
+from pydantic import ValidationError
+
+from resources.home import Home
+from resources.ledger import Ledger
+from rules.contacts.receipts import Answer, MessageReceipt, MessageState, Step, receipt_for
+from rules.records.base import sha256
+
+_NAME = "message-receipts"
+_TAIL = 512
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS messages (
+    id TEXT PRIMARY KEY, life TEXT, original TEXT, topic TEXT, sender TEXT, dated REAL, place INTEGER
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS by_original ON messages (original);
+CREATE INDEX IF NOT EXISTS by_topic ON messages (topic, dated);
+CREATE TABLE IF NOT EXISTS progress (size INTEGER, tail TEXT);
+"""
+_ADD = """
+INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+life = life || ' ' || excluded.life, original = excluded.original, topic = excluded.topic, place = excluded.place
+"""
+_DETAILS = {MessageState.REPLIED: "your reply is in Sent", MessageState.DELEGATED: "your forward is in Sent"}
+
+
+def message_receipts(home: Home) -> Ledger[MessageReceipt]:
+    return Ledger(home.ledger(_NAME), MessageReceipt)
+
+
+def record_steps(
+    home: Home, at: datetime, steps: Sequence[Step], answers: Sequence[Answer] = (), then: Sequence[Step] = ()
+) -> None:
+    """Append a receipt for each step that changes something, so recording one again changes nothing.
+
+    `answers` may refer to the messages of `steps`. `then` is what follows from either.
+    """
+    if not (steps or answers or then):
+        return
+    path = home.index(_NAME)
+    path.parent.mkdir(parents=True, exist_ok=True)
+
+    def attempt() -> None:
+        with closing(sqlite3.connect(path)) as database:
+            database.executescript(_SCHEMA)
+            index = _Index(database, message_receipts(home))
+            index.record(steps, at)
+            index.record(chain(filter(None, map(index.answered, answers)), then), at)
+
+    with FileLock(home.lock(_NAME), mode=0o600):
+        try:
+            attempt()
+        except sqlite3.DatabaseError:
+            path.unlink(missing_ok=True)
+            attempt()
+
+
+class _Index:
+    """It learns only by reading the ledger, so a crash can leave it behind but never ahead."""
+
+    def __init__(self, database: sqlite3.Connection, ledger: Ledger[MessageReceipt]) -> None:
+        self._database, self._ledger = database, ledger
+        ledger.path.parent.mkdir(parents=True, exist_ok=True)
+        ledger.path.touch()
+        self._catch_up()
+
+    def record(self, steps: Iterable[Step], at: datetime) -> None:
+        lives: dict[str, list[str]] = {}
+        new = []
+        for step in steps:
+            if (message_id := step.message.message_id) not in lives:
+                row = self._first("SELECT life FROM messages WHERE id = ?", message_id)
+                lives[message_id] = str(row or "").split()
+            if receipt := receipt_for(step, lives[message_id], at):
+                lives[message_id].append(receipt.state)
+                new.append(receipt)
+        if new:
+            self._ledger.append(*new)
+            self._catch_up()
+
+    def answered(self, answer: Answer) -> Step | None:
+        """By the newest reference that is known; or, where the mail has none, by its subject."""
+        by_id = "SELECT place FROM messages WHERE original = ? ORDER BY dated"
+        places = [self._first(by_id, reference) for reference in reversed(answer.references)]
+        if not answer.references and answer.topic_hash:
+            alike = self._database.execute(
+                "SELECT place, sender FROM messages WHERE topic = ? AND dated <= ? ORDER BY dated DESC",
+                (answer.topic_hash, answer.dated.timestamp()),
+            )
+            anyone = answer.state is MessageState.DELEGATED
+            places = [place for place, sender in alike if anyone or sender in answer.recipients]
+        place = next((each for each in places if isinstance(each, int)), None)
+        if place is None:
+            return None
+        with self._ledger.path.open("rb") as file:
+            file.seek(place)
+            message = MessageReceipt.model_validate_json(file.readline()).message
+        return Step(message, answer.state, _DETAILS[answer.state], by_operator=True)
+
+    def _first(self, query: str, key: str) -> object:
+        return (self._database.execute(query, (key,)).fetchone() or (None,))[0]
+
+    def _catch_up(self) -> None:
+        size, tail = self._database.execute("SELECT size, tail FROM progress").fetchone() or (0, "")
+        with self._database:
+            if tail != self._tail(size):  # another ledger, as after a restore
+                self._database.execute("DELETE FROM messages")
+                size = 0
+            self._database.executemany(_ADD, self._rows(size))
+            size = self._ledger.path.stat().st_size
+            self._database.execute("DELETE FROM progress")
+            self._database.execute("INSERT INTO progress VALUES (?, ?)", (size, self._tail(size)))
+
+    def _rows(self, place: int) -> Iterator[tuple[object, ...]]:
+        with self._ledger.path.open("rb") as file:
+            file.seek(place)
+            for line in file:
+                with suppress(ValidationError):
+                    row = MessageReceipt.model_validate_json(line)
+                    marks = (row.original_id, row.topic_hash, row.sender, row.dated.timestamp())
+                    yield row.message_id, row.state.value, *marks, place
+                place += len(line)
+
+    def _tail(self, size: int) -> str:
+        with self._ledger.path.open("rb") as file:
+            file.seek(max(0, size - _TAIL))
+            return sha256(file.read(min(size, _TAIL)))

@@ -1,0 +1,1 @@
+"""Messages that arrive by HTTP: who may post one, how it waits, and how the collector reads it."""
