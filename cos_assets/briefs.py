@@ -9,7 +9,7 @@ from cos_assets.factory import asset_key
 from cos_assets.partitions import daily_partitions
 from cos_assets.reporting import check_specs, materialization
 from cos_assets.run_resource import RunResource
-from cos_assets.stages import StageOutcome, run_briefs
+from cos_assets.stages import StageOutcome, run_briefs, run_domains
 from resources import layout
 from resources.artefacts import Artefact
 from rules.deadline import overrun_notice
@@ -17,6 +17,7 @@ from rules.records.run import Guard, Stage
 from rules.records.settings import Settings
 from rules.timetable import longest_wait
 
+BRIEF_JOB = "brief"
 BRIEFS = dg.AssetKey("briefs")
 _GUARDS = (Guard.ARTEFACT_EXISTENCE, Guard.DARK_FEATURES)
 
@@ -36,6 +37,9 @@ def briefs_asset(domains: Iterable[Domain], settings: Settings) -> dg.AssetsDefi
     def briefs(context: dg.AssetExecutionContext, run: RunResource) -> Iterator[dg.MaterializeResult[None]]:
         if run.slot_already_served:
             return
+        if context.job_name == BRIEF_JOB:
+            # A domain that began after the job was defined must not wait for the code to be loaded again.
+            run_domains(run.task, done=run.domains_run)
         overran = run.task.seconds_left() <= 0
         receipt = run_briefs(run.task)
         artefact = Artefact(run.task.home, receipt.artefact)

@@ -5,7 +5,7 @@ import dagster as dg
 from cos_assets.backup_upkeep import backup_job, backup_schedule
 from cos_assets.briefs import briefs_asset
 from cos_assets.cadence import Cadence
-from cos_assets.domains import DOMAINS
+from cos_assets.domains import DOMAINS, begun_domains
 from cos_assets.evaluations import EVALUATION_JOBS, evaluation_assets
 from cos_assets.factory import domain_assets
 from cos_assets.jobs import pipeline_jobs
@@ -18,21 +18,22 @@ from resources.home import Home
 def build_definitions(home: Home) -> dg.Definitions:
     settings = load_config(home).settings
     domains = list(DOMAINS.values())
+    begun, scanned = begun_domains(settings, home), [each for each in domains if not each.is_built_in]
     cadence = Cadence(home, settings, domains)
     graph = dg.Definitions(
         assets=[
             *(asset for domain in domains for asset in domain_assets(domain, settings)),
-            *(asset for domain in domains for asset in domain_assets(domain, settings, history=True)),
+            *(asset for domain in scanned for asset in domain_assets(domain, settings, history=True)),
             briefs_asset(domains, settings),
             *evaluation_assets(home),
         ],
-        jobs=[*pipeline_jobs(domains), *EVALUATION_JOBS, backup_job(home)],
+        jobs=[*pipeline_jobs(begun, scanned), *EVALUATION_JOBS, backup_job(home)],
         schedules=[*cadence.schedules(), backup_schedule(home)],
         sensors=cadence.sensors(),
         executor=dg.in_process_executor,
     )
     resources = {
-        "run": RunResource(home=str(home.root), unwired=unwired(domains, graph)),
+        "run": RunResource(home=str(home.root), unwired=unwired(begun, graph)),
         "history_run": RunResource(home=str(home.root), history=True),
     }
     return graph.with_resources(resources)

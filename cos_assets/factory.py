@@ -80,6 +80,7 @@ def _stage_asset(
         if run.slot_already_served:
             return
         selected = {check.name for check in context.selected_asset_check_keys}
+        run.domains_run.add(domain.name)
         outcome = run_stage(run.task, stage, domain.name)
         yield materialization(key, outcome, [guard for guard in step.guards if guard in selected])
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from cos_assets.domains import DOMAINS
+from cos_assets.domains import DOMAINS, enabled_domains
 from cos_assets.lateness import missed_runs, unfinished_runs
 from resources.backups.aftermath import restore_notices
 from resources.disk import low_disk_notices
@@ -24,7 +24,7 @@ def _failed_stages(home: Home, settings: Settings, run: Run) -> Iterator[Notice]
 
 
 def _sources(home: Home, settings: Settings, run: Run) -> Iterator[Notice]:
-    if not settings.sources:
+    if not (settings.sources or enabled_domains(settings, home)):
         yield Notice(
             code="no_source", text="No mailbox is set up, so nothing was read. Run: cos source add --help"
         )

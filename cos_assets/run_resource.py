@@ -36,6 +36,7 @@ class RunResource(dg.ConfigurableResource["RunResource"]):
     unwired: dict[str, list[str]] = Field(default={})
     _task: Task = PrivateAttr()
     _served: bool = PrivateAttr()
+    _domains_run: set[str] = PrivateAttr()
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator["RunResource"]:
@@ -50,12 +51,17 @@ class RunResource(dg.ConfigurableResource["RunResource"]):
             token=run_token(context.run.run_id),
             unwired=self.unwired,
         ) as task:
-            self._task, self._served = task, already_served(task)
+            self._task, self._served, self._domains_run = task, already_served(task), set()
             yield self
 
     @property
     def task(self) -> Task:
         return self._task
+
+    @property
+    def domains_run(self) -> set[str]:
+        """Each of a domain's steps adds its name."""
+        return self._domains_run
 
     @property
     def slot_already_served(self) -> bool:

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -20,6 +20,7 @@ from cos_assets.watchdog import watchdog
 from resources import layout
 from resources.artefacts import Artefact, Chain
 from resources.config import load_config, remember_work_boundary
+from resources.contacts.store import mark_trust
 from resources.credentials import CREDENTIALS_VARIABLE
 from resources.disk import tend_reserve
 from resources.files import make_private
@@ -93,7 +94,9 @@ def new_task(home: Home, run: Run, warnings: tuple[Notice, ...] = ()) -> Task:
     config = load_config(home)
     with suppress(OSError):  # a full disk is reported by the stages
         remember_work_boundary(home, config)
-    return Task(root=home.root, run=run, settings=config.settings, warnings=(*warnings, *config.warnings))
+    contacts, faults = mark_trust(home)
+    warnings = (*warnings, *config.warnings, *faults)
+    return Task(root=home.root, run=run, settings=config.settings, contacts=contacts, warnings=warnings)
 
 
 @contextmanager
@@ -125,11 +128,13 @@ def begin(
 
 def _without_lacking_domains(task: Task, unwired: Mapping[str, Sequence[str]]) -> Task:
     left_out, warnings = [], list(task.warnings)
-    for domain in enabled_domains(task.settings):
+    enabled = enabled_domains(task.settings, task.home)
+    idle = tuple(name for name, domain in DOMAINS.items() if domain not in enabled)
+    for domain in enabled:
         if lacks := dict.fromkeys([*unwired.get(domain.name, ()), *undeclared(domain)]):
             left_out.append(domain.name)
             warnings.append(not_enabled(domain, lacks))
-    return task.model_copy(update={"left_out": tuple(left_out), "warnings": tuple(warnings)})
+    return task.model_copy(update={"left_out": tuple(left_out), "idle": idle, "warnings": tuple(warnings)})
 
 
 def already_served(task: Task) -> bool:
@@ -149,7 +154,7 @@ def in_child(worker: Worker, task: Task) -> Failure | None:
 
 
 def run_stage(task: Task, stage: Stage, domain: str = "", launch: Launcher = in_child) -> StageOutcome:
-    if stage is not Stage.BRIEFS and (domain in task.left_out or task.seconds_left() <= 0):
+    if stage is not Stage.BRIEFS and (domain in (*task.left_out, *task.idle) or task.seconds_left() <= 0):
         return StageOutcome(Result.SKIPPED)
     task = task.model_copy(update={"domain": domain})
     tend_reserve(task.home, task.settings.disk)
@@ -196,10 +201,13 @@ def run_briefs(task: Task, launch: Launcher = in_child) -> Receipt:
         ) from None
 
 
-def run_domains(task: Task, launch: Launcher = in_child) -> Mapping[tuple[str, Stage], StageOutcome]:
+def run_domains(
+    task: Task, launch: Launcher = in_child, done: Container[str] = ()
+) -> Mapping[tuple[str, Stage], StageOutcome]:
     return {
         (domain.name, stage): run_stage(task, stage, domain.name, launch)
-        for domain in enabled_domains(task.settings)
+        for domain in enabled_domains(task.settings, task.home)
+        if domain.name not in done and not (task.run.history and domain.is_built_in)
         for stage in DOMAIN_STAGES
     }
 

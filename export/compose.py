@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from export.inference_wording import inference_lines
 from export.item_wording import Wording
 from export.picture import Picture
+from rules.contacts.receipts import is_grouped
 from rules.items.corrections import mail_links
 from rules.items.item import Item, State
 from rules.plain_text import counted, one_line
 from rules.records.base import Visibility
 from rules.records.finding import Kind
 from rules.records.note import SenderNotes
-from rules.records.publication import Brief, BriefSection, Entry, Link
+from rules.records.publication import Brief, BriefSection, Entry, Link, PublishedQuestion
 
 # How much is spelt out before the rest is counted. No limit applies to act items or legal ones.
 _NEW_REVIEW = 10
@@ -43,7 +44,7 @@ class Composer:
             BriefSection(heading="Raised by the model", tone="review", entries=tuple(self._raised())),
             BriefSection(heading="Coming up", entries=tuple(map(self._full, self._announced()))),
             BriefSection(heading="Closed", entries=tuple(map(self._closed, picture.just_closed()))),
-            BriefSection(heading="Questions", entries=_plain(each.text for each in picture.questions)),
+            BriefSection(heading="Questions", entries=tuple(map(_question, picture.questions))),
             BriefSection(heading="New, no action found", entries=tuple(self._notes())),
         ]
         sections = [section for section in sections if section.entries]
@@ -79,7 +80,9 @@ class Composer:
         news = picture.just_closed() or any(item.is_live and picture.has_news(item) for item in picture.items)
         if news or picture.warnings or not picture.confirmed:
             return []
-        return [domain.unchanged for domain in picture.domains]
+        # That the operator's own notes have not changed is news to nobody, unless there is no other.
+        sourced = [domain for domain in picture.domains if not domain.is_built_in]
+        return [domain.unchanged for domain in sourced or picture.domains]
 
     def _act(self) -> Iterator[Entry]:
         stale: dict[bool, list[Item]] = {True: [], False: []}
@@ -100,6 +103,8 @@ class Composer:
 
     def _review(self) -> Iterator[Entry]:
         items = [item for item in self._picture.open_at(Visibility.REVIEW) if not item.lead.finding.inferred]
+        public = [item for item in items if is_grouped(item)]
+        items = [item for item in items if not is_grouped(item)]
         attached = [item for item in items if item.kind is Kind.ATTACHMENT]
         rest = [item for item in items if item.kind is not Kind.ATTACHMENT]
         news = [item for item in rest if self._picture.has_news(item)]
@@ -116,6 +121,9 @@ class Composer:
         elif attached:
             senders = _senders_of(attached)
             yield Entry(text=f"{len(attached)} messages with attachments, from {senders}. See: cos items")
+        if public:
+            count, senders = counted(len(public), "item"), _senders_of(public)
+            yield Entry(text=f"{count} from public senders: {senders}. See: cos items")
 
     def _raised(self) -> Iterator[Entry]:
         """Apart from the rest, so that a model can't push a line of the rules out of the brief."""
@@ -163,11 +171,15 @@ class Composer:
         if not notes:
             return
         # The rare sender is the one worth a glance, so the newsletters are what gets counted.
-        ordered = sorted(notes, key=lambda each: len(each.subjects))
+        ordered = sorted((each for each in notes if not each.grouped), key=lambda each: len(each.subjects))
         details = [_sender_line(each) for each in ordered[:_SENDERS]]
         if rest := ordered[_SENDERS:]:
             total = sum(len(each.subjects) for each in rest)
             details.append(f"{total:,} more from {counted(len(rest), 'other sender')}. See: cos notes")
+        if public := [each for each in notes if each.grouped]:
+            names = Counter({one_line(each.name or each.sender, 30): len(each.subjects) for each in public})
+            total = sum(len(each.subjects) for each in public)
+            details.append(f"{total:,} from public senders: {_commonest(names)}. See: cos notes")
         yield Entry(text=f"{counted(self._picture.note_count, 'message')}:", details=tuple(details))
 
     def _system(self) -> Iterator[str]:
@@ -191,6 +203,10 @@ def _plain(lines: Iterable[str]) -> tuple[Entry, ...]:
     return tuple(Entry(text=line) for line in lines)
 
 
+def _question(question: PublishedQuestion) -> Entry:
+    return Entry(text=question.text, details=(f"If you want to answer: cos answer {question.id} TEXT",))
+
+
 def _sender_line(notes: SenderNotes) -> str:
     more = f" and {len(notes.subjects) - 1} more" if len(notes.subjects) > 1 else ""
     name = one_line(notes.name or notes.sender, 40) or "Unknown sender"
@@ -199,6 +215,11 @@ def _sender_line(notes: SenderNotes) -> str:
 
 def _senders_of(items: Sequence[Item]) -> str:
     citations = (item.lead.finding.source_citation for item in items)
-    names = Counter(one_line(each.sender_name or each.sender, 30) or "unknown" for each in citations)
+    return _commonest(
+        Counter(one_line(each.sender_name or each.sender, 30) or "unknown" for each in citations)
+    )
+
+
+def _commonest(names: Counter[str]) -> str:
     shown = ", ".join(name for name, _ in names.most_common(4))
     return f"{shown} and {counted(len(names) - 4, 'other')}" if len(names) > 4 else shown

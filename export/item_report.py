@@ -168,7 +168,8 @@ def _when_made(correction: Correction, item: Item) -> tuple[int, int]:
 
 def _message_step(piece: Evidence, item: Item) -> _Step:
     finding = piece.finding
-    party = f"To {', '.join(finding.recipients[:3])}" if finding.kind is Kind.SENT else f"From {piece.sender}"
+    sender = piece.sender or finding.source_citation.sender_name
+    party = f"To {', '.join(finding.recipients[:3])}" if finding.kind is Kind.SENT else f"From {sender}"
     notes = [finding.rule_id, *["found by the history scan"] * piece.historical]
     notes += ["this closed it"] * (piece is item.closed_by)
     text = f'{one_line(party)}: "{one_line(finding.source_citation.subject, 120)}" ({"; ".join(notes)})'

@@ -9,6 +9,7 @@ from rules.records.base import Notice, Visibility
 from rules.records.candidate import Addition
 from rules.records.envelope import Citation
 from rules.records.note import SenderNotes
+from rules.records.publication import PublishedQuestion
 from rules.records.settings import Settings
 from rules.records.standing import Standing
 
@@ -19,6 +20,8 @@ class DomainStatus:
     unchanged: str
     confirmed: bool
     covered_through: datetime | None
+    is_mail: bool = True
+    is_built_in: bool = False  # it reads cos's own records, and no source of the operator's
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Picture:
     unjudged: Sequence[Citation] = ()
     set_aside: Mapping[str, int] = field(default_factory=dict)  # a phrase, then how many messages
     warnings: Sequence[Notice] = ()
-    questions: Sequence[Notice] = ()
+    questions: Sequence[PublishedQuestion] = ()
     emergency: bool = False
     inferences: Sequence[Addition] = ()  # verified, and switched to visible
 
@@ -42,7 +45,7 @@ class Picture:
 
     @property
     def covered_through(self) -> datetime | None:
-        moments = [domain.covered_through for domain in self.domains]
+        moments = [domain.covered_through for domain in self.domains if domain.is_mail]
         return None if None in moments else min(filter(None, moments), default=None)
 
     @property

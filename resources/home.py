@@ -57,6 +57,17 @@ class Home:
     def rule_pack(self, domain: str) -> Path:
         return self.config / "rules" / f"{domain}-v1.toml"
 
+    @property
+    def profile(self) -> Path:
+        return self.root / "USER.md"
+
+    @property
+    def skills(self) -> Path:
+        return self.config / "skills"
+
+    def skill(self, name: str) -> Path:
+        return self.skills / f"{name}.md"
+
     # Small files that are replaced
 
     @property
@@ -65,6 +76,9 @@ class Home:
 
     def cursor(self, domain: str, source: str) -> Path:
         return self.state / "cursors" / f"{domain}-{source}.json"
+
+    def task_state(self, name: str) -> Path:
+        return self.state / "tasks" / f"{name}.json"
 
     def lock(self, name: str) -> Path:
         return self.locks / f"{name}.lock"
@@ -110,6 +124,13 @@ class Home:
         return self.ledgers / f"{name}.jsonl"
 
     @property
+    def fact_ledgers(self) -> Path:
+        return self.ledgers / "memory"
+
+    def fact_ledger(self, domain: str) -> Path:
+        return self.fact_ledgers / f"{domain}.jsonl"
+
+    @property
     def run_ledgers(self) -> Path:
         return self.ledgers / "runs"
 
@@ -150,6 +171,10 @@ class Home:
 
     def exported_brief(self, at: datetime, publication_id: str, suffix: str) -> Path:
         return self.export / "briefs" / _day_folder(at) / f"{publication_id}.{suffix}"
+
+    @property
+    def exported_inbox(self) -> Path:
+        return self.export / "inbox.json"
 
     # What the phone may write
 
@@ -200,6 +225,9 @@ class Home:
     @property
     def backup_scratch(self) -> Path:
         return self.var / "backup-scratch"
+
+    def task_folder(self, name: str) -> Path:
+        return self.var / "tasks" / name
 
     def log(self, name: str) -> Path:
         return self.var / "logs" / f"{name}.log"

@@ -122,6 +122,8 @@ class Account:
             unchanged=self.domain.unchanged,
             confirmed=fresh and proven.issuperset(names),
             covered_through=min(moments) if len(moments) == len(names) else None,
+            is_mail=self.domain.is_mail,
+            is_built_in=self.domain.is_built_in,
         )
 
     def standing(self, shown_findings: Sequence[str] = ()) -> DomainStanding:

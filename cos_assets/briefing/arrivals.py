@@ -3,11 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable
 
+from rules.contacts.trust import unblocked
 from rules.items.evidence import worth_keeping
 from rules.plain_text import one_line
 from rules.records.base import Notice, Visibility
 from rules.records.finding import Finding, Kind
 from rules.records.note import SenderNotes
+from rules.records.routing import Handling
 
 
 class Arrivals:
@@ -15,6 +17,7 @@ class Arrivals:
         self._watched = watched
         self._subjects: defaultdict[str, list[str]] = defaultdict(list)
         self._names: dict[str, str] = {}
+        self._grouped: set[str] = set()
         self.evidence: list[tuple[Finding, bool]] = []
         self.set_aside: Counter[str] = Counter()
         self.questions: list[Notice] = []
@@ -24,14 +27,14 @@ class Arrivals:
         ids = []
         for finding in findings:
             ids.append(finding.finding_id)
-            if worth_keeping(finding, self._watched):
+            if worth_keeping(unblocked(finding), self._watched):  # the block may be lifted
                 self.evidence.append((finding, False))
             if finding.finding_id not in already_shown:
                 self._tell(finding)
         return ids
 
     def take_history(self, findings: Iterable[Finding]) -> None:
-        self.evidence += [(finding, True) for finding in findings if worth_keeping(finding, ())]
+        self.evidence += [(finding, True) for finding in findings if worth_keeping(unblocked(finding), ())]
 
     def take_raised(self, findings: Iterable[Finding]) -> None:
         """A model's raises. Mail from a watched sender is an item already."""
@@ -43,10 +46,17 @@ class Arrivals:
         citation = finding.source_citation
         self._subjects[citation.sender].append(one_line(citation.subject, 120) or "(no subject)")
         self._names[citation.sender] = citation.sender_name
+        if finding.routing and finding.routing.handling is Handling.GROUP:
+            self._grouped.add(citation.sender)
 
     def notes(self) -> list[SenderNotes]:
         return [
-            SenderNotes(sender=sender, name=self._names[sender], subjects=tuple(subjects))
+            SenderNotes(
+                sender=sender,
+                name=self._names[sender],
+                subjects=tuple(subjects),
+                grouped=sender in self._grouped,
+            )
             for sender, subjects in self._subjects.items()
         ]
 
@@ -59,9 +69,13 @@ class Arrivals:
                 "personal mail, so its words were not stored. Read it in your mail program."
             )
             self.questions.append(Notice(code="work_boundary_unclear", text=text))
-        if finding.kind is Kind.JUNK:
+        if finding.is_blocked:
+            self.set_aside["from blocked senders, only counted"] += 1
+            missed = "from blocked senders would have been act. See: cos receipts --state blocked"
+            self.set_aside[missed] += unblocked(finding).visibility is Visibility.ACT
+        elif finding.kind is Kind.JUNK:
             self.set_aside["in Junk or Trash, only counted"] += 1
-        elif finding.visibility is Visibility.NOTE and not finding.from_operator:
+        elif finding.visibility is Visibility.NOTE and not (finding.from_operator or finding.series):
             if finding.unread_language:
                 self.set_aside[f"in {finding.unread_language}, which the rules don't read"] += 1
             elif citation.sender not in self._watched:

@@ -57,7 +57,7 @@ def publish_last_resort(task: Task, warning: Notice) -> Receipt:
 
 
 def _new(task: Task) -> Iterator[Entry]:
-    for domain in enabled_domains(task.settings):
+    for domain in enabled_domains(task.settings, task.home):
         judged = Backlog(task.home, domain.name).newest(Stage.RULES)
         for finding in judged.records(layout.FINDINGS, Finding) if judged else ():
             if finding.visibility > Visibility.NOTE:

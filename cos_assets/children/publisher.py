@@ -1,10 +1,12 @@
 """Folds every domain's findings into the open items, and publishes the brief."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from cos_assets.briefing.account import Account
 from cos_assets.briefing.arrivals import Arrivals
 from cos_assets.briefing.guard_warnings import guard_warnings
+from cos_assets.briefing.lives import Lives
 from cos_assets.children.task import Task
 from cos_assets.domains import enabled_domains
 from cos_assets.inspections import inspect
@@ -15,17 +17,19 @@ from resources.alerts import alerts_after
 from resources.artefacts import Chain
 from resources.audit import spot_check
 from resources.item_store import ItemStore
+from resources.memory.questions import Questions
 from resources.processes import serve
 from resources.publications import last_standing
 from rules.guards import dark_breaches
+from rules.items.evidence import Evidence
 from rules.items.fold import watched_senders
 from rules.items.item import Item, State
+from rules.memory.questions import Status
 from rules.records.base import Notice
 from rules.records.coverage import Outcome
+from rules.records.finding import Finding
 from rules.records.run import Breach, Guard, Receipt, Result, Stage, Summary
 from rules.records.standing import DomainStanding, Shown, Standing
-
-_QUESTIONS = 3
 
 
 def publish_brief(task: Task) -> Receipt:
@@ -40,11 +44,14 @@ def publish_brief(task: Task) -> Receipt:
             reason = f"had lost evidence; {store.restore_from_briefs()} records were put back from the briefs"
             damage.append(Breach(subject="ledger/evidence.jsonl", reason=reason))
 
-        accounts = [Account(task, domain, before.of(domain.name)) for domain in enabled_domains(settings)]
+        running = [each for each in enabled_domains(settings, home) if each.name not in task.idle]
+        accounts = [Account(task, domain, before.of(domain.name)) for domain in running]
         arrivals = Arrivals(watched_senders(store.evidence, store.corrections))
-        domains = before.domains | {each.domain.name: _take(each, arrivals) for each in accounts}
+        lives = Lives()
+        domains = before.domains | {each.domain.name: _take(each, arrivals, lives) for each in accounts}
         arrivals.take_raised(finding for each in accounts for finding in each.raised())
         store.record(arrivals.evidence, sequence, run.at)
+        store.record(_released(task, store.evidence), sequence, run.at)
         items = store.items(settings, run.at)
         for item in items:
             if (
@@ -66,10 +73,12 @@ def publish_brief(task: Task) -> Receipt:
             (warning for each in accounts for warning in each.warnings()),
             inspected,
             task.warnings,
+            lives.record(home, run.at, items, before),
             guard_warnings(guards),
         )
         said = {warning.code for warning in warnings}
         warnings = _distinct(warnings, (alert.notice for alert in alerts if alert.unless not in said))
+        questions = Questions(home).for_brief(arrivals.questions, run.at, settings.work)
         picture = Picture(
             at=run.at,
             settings=settings,
@@ -80,7 +89,7 @@ def publish_brief(task: Task) -> Receipt:
             unjudged=[citation for each in accounts for citation in each.unjudged()],
             set_aside=+arrivals.set_aside,
             warnings=warnings,
-            questions=_distinct(arrivals.questions)[:_QUESTIONS],
+            questions=[question.published() for question in questions],
             inferences=[addition for each in accounts for addition in each.lit_additions()],
             emergency=any(each.emergency for each in accounts),
         )
@@ -89,7 +98,7 @@ def publish_brief(task: Task) -> Receipt:
             domains=domains,
             shown=_shown(items),
             evidence_count=len(store.evidence),
-            last_alert=alerts[-1].alert_id if alerts else before.last_alert,
+            last_alert=alerts[-1].entry_id if alerts else before.last_alert,
             audited=audited,
             damaged=tuple(
                 {
@@ -108,15 +117,31 @@ def publish_brief(task: Task) -> Receipt:
             config_hash=task.config_hash,
         )
         inputs = [artefact for each in accounts for artefact in each.inputs]
-        return publish(home, draft, *describe(home, run, sequence, picture), summary, inputs)
+        receipt = publish(home, draft, *describe(home, run, sequence, picture), summary, inputs)
+        with suppress(OSError):  # at worst, the next brief asks them again
+            Questions(home).mark(questions, Status.TOLD, run.at)
+        return receipt
 
 
-def _take(account: Account, arrivals: Arrivals) -> DomainStanding:
+def _take(account: Account, arrivals: Arrivals, lives: Lives) -> DomainStanding:
     for report in account.reports():
         arrivals.questions += report.questions
         arrivals.set_aside["of work mail, counted and not stored"] += report.counts.get(Outcome.WORK, 0)
     arrivals.take_history(account.historical_findings())
-    return account.standing(arrivals.take(account.findings(), set(account.before.unverified)))
+    if account.domain.is_mail:
+        lives.take_unjudged(account.unjudged())
+    findings = lives.following(account.findings())
+    return account.standing(arrivals.take(findings, set(account.before.unverified)))
+
+
+def _released(task: Task, evidence: Sequence[Evidence]) -> list[tuple[Finding, bool]]:
+    """What was blocked, from senders who no longer are."""
+    latest = {piece.finding.finding_id: piece for piece in evidence}
+    blocked = [piece for piece in latest.values() if piece.finding.is_blocked]
+    if not blocked:
+        return []
+    trust = task.contacts.trust(task.home)
+    return [(again, piece.historical) for piece in blocked if (again := trust.released(piece.finding))]
 
 
 def _shown(items: Sequence[Item]) -> dict[str, Shown]:

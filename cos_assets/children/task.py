@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 from resources.backlog import Backlog
+from resources.contacts.store import TrustMark
 from resources.home import Home
 from rules.records.base import Notice, Record, sha256
 from rules.records.run import Run
@@ -12,14 +13,16 @@ from rules.records.settings import Settings
 
 
 class Task(Record):
-    """The config is read once for a run, so an edit can't make two of its stages disagree."""
+    """The config and the contacts are read once for a run, so an edit can't make two of its stages disagree."""
 
     root: Path
     run: Run
     settings: Settings
+    contacts: TrustMark = TrustMark()
     warnings: tuple[Notice, ...] = ()  # known before the run began, such as a broken config file
     domain: str = ""
     left_out: tuple[str, ...] = ()  # the domains that lack an essential
+    idle: tuple[str, ...] = ()  # those with nothing to read as the run began, whatever they gain during it
     ends_by: float | None = None  # on the monotonic clock; history has no deadline
 
     @property

@@ -99,7 +99,9 @@ def last_brief(checkup: Checkup) -> Iterator[Diagnosis]:
         yield problem("export/latest.json is missing or damaged.", "Run: cos run")
         return
     made = f"The last brief, of {checkup.local(latest.published_at)},"
-    patience = min((each.max_source_age for each in enabled_domains(checkup.settings)), default=timedelta.max)
+    patience = min(
+        (each.max_source_age for each in enabled_domains(checkup.settings, home)), default=timedelta.max
+    )
     if file_fault(home, home.export / latest.brief.path, latest.brief.sha256):
         yield problem(f"{made} is missing or was changed.", "Run: cos verify, and then: cos run")
     elif latest.stale_after < checkup.at:

@@ -31,7 +31,7 @@ def config(checkup: Checkup) -> Iterator[Diagnosis]:
 
 
 def rule_packs(checkup: Checkup) -> Iterator[Diagnosis]:
-    for domain in enabled_domains(checkup.settings):
+    for domain in enabled_domains(checkup.settings, checkup.home):
         _, warnings = domain.load_judge(checkup.settings, checkup.home.rule_pack(domain.name))
         yield from (problem(warning.text) for warning in warnings)
         if not warnings:

@@ -2,11 +2,23 @@
 
 from cos_assets.domains.declaration import Domain
 from cos_assets.domains.email import EMAIL
+from cos_assets.domains.memory import MEMORY
+from resources.home import Home
+from rules.records.run import Stage, chain_name
 from rules.records.settings import Settings
 
-DOMAINS: dict[str, Domain] = {domain.name: domain for domain in (EMAIL,)}
+DOMAINS: dict[str, Domain] = {domain.name: domain for domain in (EMAIL, MEMORY)}
 
 
-def enabled_domains(settings: Settings) -> list[Domain]:
-    """A domain runs once it has a source, and is silent until then."""
-    return [domain for domain in DOMAINS.values() if domain.sources(settings)]
+def enabled_domains(settings: Settings, home: Home) -> list[Domain]:
+    """A domain runs once it has a source or a fact, and is silent until then."""
+    return [domain for domain in DOMAINS.values() if domain.is_enabled(settings, home)]
+
+
+def begun_domains(settings: Settings, home: Home) -> list[Domain]:
+    """Those that the job holds. One that has run stays, as a daemon's plan may still name its steps."""
+    return [
+        domain
+        for domain in DOMAINS.values()
+        if domain.is_enabled(settings, home) or home.chain(chain_name(Stage.SOURCE, domain.name)).exists()
+    ]

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Any, Protocol
 
+from resources.home import Home
 from rules.enrichment.model_input import ModelInput
 from rules.records.base import Notice
 from rules.records.envelope import Envelope
@@ -35,6 +36,19 @@ class Domain:
     unchanged: str
     blast_radius: str
     model_input: Callable[[Any, Settings], ModelInput | None] | None = None  # what a model may be shown
+    is_mail: bool = False  # only mail accounts count towards a brief's `covered_through`
+    searchable: Callable[[Any], bool] | None = None  # which envelopes `cos search` may index
+    has_own_records: Callable[[Home], bool] | None = None  # for a domain that reads the data home itself
+
+    @property
+    def is_built_in(self) -> bool:
+        """Its one source bears its own name, needs no setting up, and has no history to scan."""
+        return self.has_own_records is not None
+
+    def is_enabled(self, settings: Settings, home: Home) -> bool:
+        return self.has_own_records(home) if self.has_own_records else bool(self.sources(settings))
 
     def sources(self, settings: Settings) -> dict[str, Source]:
+        if self.is_built_in:
+            return {self.name: Source(kind=self.name)}
         return {name: source for name, source in settings.sources.items() if source.kind in self.readers}

@@ -4,9 +4,14 @@ from datetime import timedelta
 
 from cos_assets.domains.declaration import Domain
 from resources.rule_packs import email_judge
-from rules.email.envelope import MailEnvelope
+from rules.email.envelope import FolderRole, MailEnvelope
 from rules.email.guards import secret_breach, work_breach
 from rules.enrichment.model_input import mail_input
+
+
+def _searchable(envelope: MailEnvelope) -> bool:
+    return envelope.content.withheld is None and envelope.source_locator.role is not FolderRole.JUNK
+
 
 EMAIL = Domain(
     name="email",
@@ -15,6 +20,7 @@ EMAIL = Domain(
     readers={
         "imap": "resources.imap.reader:ImapReader",
         "mail-folder": "resources.mail_folder.reader:MailFolderReader",
+        "webhook": "resources.webhooks.reader:WebhookReader",
     },
     load_judge=email_judge,
     work_breach=work_breach,
@@ -23,4 +29,6 @@ EMAIL = Domain(
     unchanged="Personal email: nothing requiring action changed.",
     blast_radius="Reads the configured mailboxes, and writes only inside the data home.",
     model_input=mail_input,
+    is_mail=True,
+    searchable=_searchable,
 )

@@ -47,6 +47,7 @@ def worth_keeping(finding: Finding, watched_senders: Container[str]) -> bool:
         finding.visibility > Visibility.NOTE
         or finding.payment is not None
         or finding.from_operator
+        or bool(finding.series)
         or is_reply(finding)
         or finding.source_citation.sender in watched_senders
     )

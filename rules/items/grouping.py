@@ -24,8 +24,12 @@ def group(
 ) -> list[Matter]:
     """`watched` holds the senders that the operator always wants shown."""
     grouping = _Grouping(corrections, watched)
-    for piece in sorted(evidence, key=_chronology):
+    pieces = list(evidence)
+    for piece in sorted((each for each in pieces if not each.finding.series), key=_chronology):
         grouping.take(piece)
+    # A series is in the order of its source's own ledger, whatever instants its records were given.
+    for piece in (each for each in pieces if each.finding.series):
+        grouping.restate(piece)
     return grouping.matters
 
 
@@ -41,6 +45,7 @@ class _Grouping:
         self._disputed = corrections.latest(Action.REOPEN)
         self._watched = watched
         self.matters: list[Matter] = []
+        self._series: dict[str, Matter] = {}
         self._index: defaultdict[_Key, dict[Matter, None]] = defaultdict(dict)
 
     def take(self, evidence: Evidence) -> None:
@@ -63,6 +68,15 @@ class _Grouping:
             self._raise(evidence)
         elif not (finding.capped or is_from_a_machine(finding)):
             self._take_nudge(evidence, conversation)
+
+    def restate(self, evidence: Evidence) -> None:
+        series, stands = evidence.finding.series, evidence.finding.visibility > Visibility.NOTE
+        if stands and series not in self._series:
+            self._series[series] = self._start()
+        if matter := self._series.get(series):
+            matter.withdrawn = not stands
+            if stands:
+                self._add(matter, evidence)
 
     def _raise(self, evidence: Evidence) -> None:
         finding = evidence.finding

@@ -25,6 +25,7 @@ class Matter:
     raised_by: list[Evidence] = field(default_factory=list)  # in order of the messages' own dates
     closed_by: Evidence | None = None
     reopened: bool = False
+    withdrawn: bool = False  # its own source has taken it back
     possibly_paid: list[Evidence] = field(default_factory=list)
     related: list[Evidence] = field(default_factory=list)  # cited, but changing nothing
 
@@ -49,7 +50,7 @@ class Matter:
         self.is_owed |= is_owed(finding)
         self.historical &= evidence.historical
         already_clear = self.dated_by is not None and self.dated_by.due in finding.due_candidates
-        if finding.deadline and not already_clear:
+        if finding.deadline and (finding.series or not already_clear):
             self.dated_by, self.deadline = finding, finding.deadline
         self.days.update(days_of(finding))
         self.amount = self.amount if finding.amount is None else finding.amount

@@ -32,7 +32,9 @@ class Overruling:
             return None
         known = {piece.finding.due for piece in matter.raised_by if not came_after(piece, given)}
         due = matter.dated_by.due if matter.dated_by else None
-        return None if due and due < given.day and due not in known else given
+        # A series is the operator's own word, so there any new date overtakes theirs.
+        overtakes = due and due not in known and (due < given.day or matter.last.finding.series)
+        return None if overtakes else given
 
     @property
     def snoozed_until(self) -> date | None:
@@ -40,6 +42,8 @@ class Overruling:
 
     def place(self, place: Place, dismissed_like: str | None, today: date, horizons: Horizons) -> Place:
         """`place` is where the calendar alone puts it."""
+        if self._matter.withdrawn:
+            return _over(State.DONE, "you forgot its fact, or amended this date away")
         if closer := self._matter.closed_by:
             return _over(State.CLOSED, f"a {'receipt' if closer.finding.payment else 'reply'} closed it")
         if self._holds(Action.DONE):

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from rules.records.base import Instant, Record, Visibility
 from rules.records.envelope import Citation
+from rules.records.routing import Handling, Routing
 
 
 class Kind(StrEnum):
@@ -78,6 +79,12 @@ class Finding(Record):
     asks: bool = False  # the operator's own mail puts a question to its recipients
     unread_language: str | None = None  # set when no language pack covers the text
     inferred: bool = False  # a model's raise, and no finding of the rules: it joins no other
+    series: str = ""  # where the source knows the matter: the newest finding holds, and a note withdraws it
+    routing: Routing | None = None  # None for a stranger, whose mail stays as the rules found it
+
+    @property
+    def is_blocked(self) -> bool:
+        return self.routing is not None and self.routing.handling is Handling.AUDIT_ONLY
 
     @property
     def deadline(self) -> date | None:

@@ -33,6 +33,10 @@ class PublishedItem(Record):
     links: tuple[Link, ...] = ()
 
 
+class PublishedQuestion(Notice):
+    id: str = ""  # what `cos answer` takes
+
+
 class BriefFile(Record):
     path: str  # of the text, relative to export/; the .md and the .json stand beside it
     sha256: str
@@ -61,7 +65,7 @@ class Publication(Record):
     items: tuple[PublishedItem, ...] = ()
     upcoming: tuple[PublishedItem, ...] = ()
     warnings: tuple[Notice, ...] = ()
-    questions: tuple[Notice, ...] = ()
+    questions: tuple[PublishedQuestion, ...] = ()
 
 
 class Entry(Record):

@@ -199,6 +199,16 @@ class Updates(Section):
     url: Annotated[str, AfterValidator(_web_address)] = ""
 
 
+class Assistant(Section):
+    """What `cos mcp` lets an assistant do. A domain of facts, "email" or "profile" can be hidden."""
+
+    writes: bool = False
+    hidden_domains: tuple[Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)], ...] = (
+        *("immigration", "legal", "health", "medical", "finance"),
+        *("relationships", "journal", "decisions"),
+    )
+
+
 class Source(Section):
     """One place to read. `path` is for kinds that read files; the rest is for IMAP."""
 
@@ -228,6 +238,7 @@ class Settings(Section):
     updates: Updates = Updates()
     disk: Disk = Disk()
     backups: Backups = Backups()
+    assistant: Assistant = Assistant()
     sources: dict[SourceName, Source] = Field(default_factory=dict)
 
     @property

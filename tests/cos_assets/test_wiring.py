@@ -15,6 +15,7 @@ from tests.support.messages import message
 
 @pytest.fixture
 def real(installation):
+    installation.cos("remember", "The spare key is with the neighbour")
     return definitions.build_definitions(installation.home)
 
 

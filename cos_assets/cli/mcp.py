@@ -1,0 +1,30 @@
+"""`cos mcp`."""
+
+import click
+
+
+@click.command()
+def mcp() -> None:
+    """Give an assistant the brief, open items, search and evidence, by MCP on standard input and output.
+
+    It can change nothing unless assistant.writes is true, and sees none of assistant.hidden_domains.
+
+    \b
+    Example, as the command in an assistant's list of MCP servers:
+      cos mcp
+    """
+    from cos_assets.cli.search import every_domain
+    from cos_assets.domains import DOMAINS
+    from cos_assets.stages import wall_clock
+    from export.mcp.desk import Desk
+    from export.mcp.server import build_server
+    from resources.home import Home
+    from resources.search.index import SearchIndex
+    from rules.records.settings import Settings
+
+    home = Home.existing()
+
+    def describe(settings: Settings, domain: str, rule_id: str) -> str:
+        return DOMAINS[domain].load_judge(settings, home.rule_pack(domain))[0].describe(rule_id)
+
+    build_server(Desk(home, SearchIndex(home, every_domain), describe, wall_clock)).run("stdio")

@@ -1,0 +1,1 @@
+"""The MCP server: what an assistant may read and, if the operator allows it, write."""

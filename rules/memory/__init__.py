@@ -1,0 +1,1 @@
+"""What the operator tells cos: facts, the dates in them, the profile, and questions."""
