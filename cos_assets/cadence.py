@@ -10,6 +10,7 @@ from cos_assets.backup_upkeep import BACKUP_JOB
 from cos_assets.domains.declaration import Domain
 from cos_assets.evaluations import EVALUATION_JOBS
 from cos_assets.jobs import BRIEF_JOB, HISTORY_JOB
+from cos_assets.looking_out import look_out
 from cos_assets.partitions import partition_key
 from cos_assets.run_resource import SLOT_TAG, TRIGGER_TAG, run_token
 from cos_assets.stages import wall_clock
@@ -18,11 +19,14 @@ from rules.records.evaluation import Period
 from rules.records.settings import Settings
 from schedules.briefs import brief_schedules
 from schedules.evaluations import evaluation_schedules
+from schedules.tasks import TASK_JOB, task_request, task_schedules
 from sensors.conditions import automation_conditions
+from sensors.direct_senders import direct_senders_sensor
 from sensors.failures import RunWatch
 from sensors.pruning import old_history
 from sensors.reconciling import missed_evaluations_sensor, missed_runs_sensor
 from sensors.staleness import staleness_sensor
+from sensors.tasks import missed_tasks_sensor
 
 _EVALUATIONS = dict(zip(Period, EVALUATION_JOBS, strict=True))
 
@@ -39,6 +43,7 @@ class Cadence:
         return [
             *brief_schedules(self.home, self.settings, BRIEF_JOB, self._request_brief, self.clock),
             *evaluation_schedules(self.home, self.settings, names, self.clock),
+            *task_schedules(self.home, self.settings, self.clock),
         ]
 
     def sensors(self) -> list[dg.SensorDefinition]:
@@ -46,6 +51,8 @@ class Cadence:
         return [
             missed_runs_sensor(self.home, list(windows), BRIEF_JOB, self._request_brief, self.clock),
             missed_evaluations_sensor(self.home, _EVALUATIONS, self.clock),
+            direct_senders_sensor(self.home, BRIEF_JOB, self._request_brief, look_out, self.clock),
+            missed_tasks_sensor(self.home, TASK_JOB, task_request, self.clock),
             staleness_sensor(self.home, windows, self.clock),
             *RunWatch(
                 self.home, BRIEF_JOB, {HISTORY_JOB: "history", BACKUP_JOB: "backup"}, run_token, self.clock

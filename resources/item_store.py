@@ -95,6 +95,8 @@ class ItemStore:
 
 
 def _supersedes(finding: Finding, historical: bool, earlier: Evidence) -> bool:
+    if earlier.finding.is_blocked and not finding.is_blocked:
+        return True
     if historical:
         return False
     return earlier.historical or finding.visibility > earlier.finding.visibility

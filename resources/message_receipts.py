@@ -26,7 +26,8 @@ CREATE TABLE IF NOT EXISTS progress (size INTEGER, tail TEXT);
 """
 _ADD = """
 INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
-life = life || ' ' || excluded.life, original = excluded.original, topic = excluded.topic, place = excluded.place
+life = life || ' ' || excluded.life, original = excluded.original, topic = excluded.topic,
+place = excluded.place
 """
 _DETAILS = {MessageState.REPLIED: "your reply is in Sent", MessageState.DELEGATED: "your forward is in Sent"}
 

@@ -18,6 +18,7 @@ class Judging:
     def __init__(self, task: Task, at: datetime) -> None:
         self.domain, self._settings = DOMAINS[task.domain], task.settings
         self.judge, self.warnings = self.domain.load_judge(task.settings, task.home.rule_pack(task.domain))
+        self._trust = task.contacts.trust(task.home) if self.domain.is_mail else None
         self._today = at.astimezone(task.settings.zone).date()
         self.counts: Counter[str] = Counter(dict.fromkeys(Visibility, 0))
         self.work_breaches: list[Breach] = []
@@ -33,5 +34,7 @@ class Judging:
                     self.work_breaches.append(Breach(subject=envelope.source_id, reason=reason))
                     continue
                 finding = self.judge.judge(envelope, self._today)
+                if self._trust:
+                    finding = self._trust.route(finding)
                 self.counts[finding.visibility] += 1
                 yield envelope, finding

@@ -13,7 +13,7 @@ from rules.records.settings import Settings
 
 
 class Task(Record):
-    """The config and the contacts are read once for a run, so an edit can't make two of its stages disagree."""
+    """Config and contacts are read once for a run, so an edit can't make two of its stages disagree."""
 
     root: Path
     run: Run

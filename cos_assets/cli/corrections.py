@@ -1,6 +1,8 @@
 """The operator's word on an item. Each command appends one correction, and `cos undo` takes it back."""
 
+import sqlite3
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date, datetime
 from typing import TYPE_CHECKING, TypeVar
 
@@ -100,7 +102,9 @@ def undo(item_id: str, at: datetime, as_json: bool) -> None:
 
 def _correct(item_id: str, name: str, day: date | None, at: datetime, as_json: bool) -> None:
     from export.item_report import item_row
+    from resources.message_receipts import record_steps
     from resources.publications import receipts
+    from rules.contacts.receipts import item_steps
     from rules.items.correcting import correction_for
     from rules.records.correction import Action
 
@@ -116,6 +120,9 @@ def _correct(item_id: str, name: str, day: date | None, at: datetime, as_json: b
     if correction:
         store.correct(correction)
     after = store.item(item_id, settings, as_of)
+    if correction:
+        with suppress(OSError, sqlite3.Error):  # the correction stands, and the next brief records this
+            record_steps(home, at, list(item_steps(after)))
     if as_json:
         made = correction.model_dump(mode="json") if correction else None
         say_json({"correction": made, "item": item_row(after)})

@@ -71,6 +71,34 @@ def mail_folder(name: str, path: Path) -> None:
     _add(name, {"kind": "mail-folder", "path": str(path.absolute())})
 
 
+@add.command()
+@click.argument("name")
+@click.option("--from", "sender", required=True, metavar="ADDRESS", help="Whose messages these are.")
+@click.option("--renew", is_flag=True, help="Make a new key. The old one stops working.")
+def webhook(name: str, sender: str, renew: bool) -> None:
+    """Let one sender post messages to the drop endpoint, and print the key that signs them.
+
+    \b
+    Example:
+      cos source add webhook alarm --from alarm@home.example
+    """
+    from resources.config import load_config
+    from resources.webhooks.signing import signing_key
+    from rules.contacts.book import address_in
+
+    if not (address := address_in(sender)):
+        raise InputError("--from takes an address such as alarm@home.example. It need not receive mail.")
+    home = Home.existing()
+    settings = load_config(home).settings
+    _add(name, {"kind": "webhook", "user": address})
+    # The key of a sender that was removed must not come back to life with its name.
+    same_sender = name in settings.sources and settings.sources[name].user == address
+    say(f"Post to /webhooks/{name} on port {settings.phone.drop_port}, signed with this key:")
+    say(signing_key(home, name, renew=renew or not same_sender))
+    if not settings.phone.drop:
+        say("The drop endpoint is off. To turn it on, run: cos config set phone.drop true", err=True)
+
+
 @source.command("list")
 @json_option
 def list_sources(as_json: bool) -> None:
@@ -87,7 +115,8 @@ def list_sources(as_json: bool) -> None:
         say_json([{"name": name, **each.model_dump(exclude_unset=True)} for name, each in sources.items()])
         return
     for name, each in sources.items():
-        say(f"{name}  {each.kind}  {each.path or f'{each.user} at {each.host}:{each.port}'}")
+        server = f" at {each.host}:{each.port}" if each.host else ""
+        say(f"{name}  {each.kind}  {each.path or each.user + server}")
     if not sources:
         say("There is no source yet. Add one: cos source add imap --help")
 

@@ -71,7 +71,11 @@ def _judged_again(inquiry: Inquiry) -> Iterator[tuple[Finding, Finding, str]]:
             if (manifest.version, manifest.summary.rules_hash) == (inquiry.version, judge.hash):
                 continue
             day = manifest.run.at.astimezone(inquiry.settings.zone).date()
-            stored = {finding.source_id: finding for finding in judged.records(layout.FINDINGS, Finding)}
+            stored = {
+                finding.source_id: finding
+                for finding in judged.records(layout.FINDINGS, Finding)
+                if not finding.routing or finding.routing.leaves_as_found  # a tier is no change of the rules
+            }
             for envelope in _envelopes(inquiry, name, judged):
                 if envelope.source_id in stored and envelope.source_id not in seen:
                     seen.add(envelope.source_id)

@@ -23,7 +23,7 @@ from resources.webhooks.posting import KIND
 from resources.webhooks.reader import WebhookReader, key_of
 from rules.email.envelope import FolderRole
 
-SECONDS = 30
+_SECONDS = 30  # for all the accounts together
 _NEWEST = 200  # of each folder; more than that between two looks can wait for the brief
 _HEADING = f"RFC822.SIZE BODY.PEEK[HEADER.FIELDS ({' '.join(HEADER_FIELDS)})]"
 
@@ -32,7 +32,8 @@ def _imap(assignment: Assignment, cursor: Cursor | None, intake: Intake) -> Iter
     if not cursor:
         return
     name, source, known = assignment.name, assignment.source, AccountCursor.model_validate(cursor).folders
-    patience = Patience(silence=SECONDS / 2, deadline=time.monotonic() + SECONDS)
+    share = _SECONDS / sum(each.kind == source.kind for each in assignment.settings.sources.values())
+    patience = Patience(silence=share / 2, deadline=time.monotonic() + share)
     mail = MailIntake(assignment, intake)
     connection = log_in(source, read_password(name, source), patience, Problems(name, source))
     try:

@@ -46,6 +46,7 @@ def fold(
     current = [
         piece for piece in current if settings.features.model_labels_visible or not piece.finding.inferred
     ]
+    current = [piece for piece in current if not piece.finding.is_blocked]
     index = CorrectionIndex(corrections)
     days = sorted({moment.astimezone(settings.zone).date() for moment in briefs})
     folding = _Folding(settings, at, days, index, _muted(current, index))
