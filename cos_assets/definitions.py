@@ -10,6 +10,7 @@ from cos_assets.evaluations import EVALUATION_JOBS, evaluation_assets
 from cos_assets.factory import domain_assets
 from cos_assets.jobs import pipeline_jobs
 from cos_assets.run_resource import RunResource
+from cos_assets.tasks.job import task_job
 from cos_assets.wiring import unwired
 from resources.config import load_config
 from resources.home import Home
@@ -27,7 +28,7 @@ def build_definitions(home: Home) -> dg.Definitions:
             briefs_asset(domains, settings),
             *evaluation_assets(home),
         ],
-        jobs=[*pipeline_jobs(begun, scanned), *EVALUATION_JOBS, backup_job(home)],
+        jobs=[*pipeline_jobs(begun, scanned), *EVALUATION_JOBS, backup_job(home), task_job(home)],
         schedules=[*cadence.schedules(), backup_schedule(home)],
         sensors=cadence.sensors(),
         executor=dg.in_process_executor,

@@ -59,7 +59,7 @@ def _follow_config(
 ) -> Settings:
     """Runs read the config for themselves. Only what is fixed when a part starts needs it started again."""
     settings = load_config(home).settings
-    if (settings.timezone, settings.schedules) != (loaded.timezone, loaded.schedules):
+    if _timing(settings) != _timing(loaded):
         if is_locked(home, "run"):  # that run is a child of the code server, and would end with it
             return loaded
         supervisor.stop(*_DAGSTER)
@@ -67,6 +67,10 @@ def _follow_config(
     if settings.phone != loaded.phone:
         supervisor.stop(parts.ENDPOINT)
     return settings
+
+
+def _timing(settings: Settings) -> object:
+    return settings.timezone, settings.schedules, {name: task.timing for name, task in settings.tasks.items()}
 
 
 def _report(home: Home, death: Death, say: Callable[[str], None]) -> None:

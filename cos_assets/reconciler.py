@@ -5,22 +5,27 @@ from datetime import datetime
 from cos_assets.domains import DOMAINS
 from cos_assets.evaluation import evaluate
 from cos_assets.stages import wall_clock
+from cos_assets.tasks.running import run_task
 from resources.config import load_config
 from resources.evaluations_due import evaluations_due
 from resources.home import Home
 from resources.recent_runs import is_locked, read_past
+from resources.tasks.store import tasks_due
 from rules.errors import CosError
 from rules.gaps import local_time
 from rules.plain_text import counted
 from rules.reconciling import Due, Reason, next_run
 from rules.records.base import Instant, Record
 from rules.records.evaluation import Period
+from rules.records.run import Receipt
+from rules.tasks.records import Tick
 
 _NAMES = {
     Reason.CATCH_UP: "a scheduled brief",
     Reason.RETRY: "a retry",
     Reason.PASSWORD: "another try at a rejected password",
     Reason.WARNING: "a sensor's warning",
+    Reason.HEARTBEAT: "an early brief for what the heartbeat found",
 }
 
 
@@ -30,6 +35,7 @@ class Reconciled(Record):
     publication_id: str | None = None
     evaluations: tuple[Period, ...] = ()
     failed_evaluations: tuple[Period, ...] = ()
+    tasks: tuple[Tick, ...] = ()
     next_due: Instant | None = None
 
 
@@ -43,14 +49,20 @@ def reconcile(home: Home, at: datetime | None = None) -> Reconciled:
         return next_run(settings, read_past(home, settings, DOMAINS, now), now)
 
     now = at or wall_clock()
-    due, receipt, lines = wanted(now), None, []
+    lines: list[str] = []
+    due, receipt = wanted(now), None
     if due.at <= now:
-        from cos_assets.launch import launch_brief
-
-        receipt = launch_brief(home, at, due.reason.value, due.slot)
-        warnings = counted(len(receipt.warnings), "warning")
-        lines.append(f"Ran {_NAMES[due.reason]}, and published with {warnings}. To read it, run: cos brief")
+        receipt = _publish(home, at, due, lines)
         now = at or wall_clock()
+    # After the brief, so that no script can hold it up.
+    ticks = [
+        run_task(home, settings, name, at or wall_clock(), only_if_due=True)
+        for name in tasks_due(home, settings, now)
+    ]
+    lines += [f'Ran the task "{tick.task}": {tick.outcome}.' for tick in ticks]
+    if any(tick.wants_brief for tick in ticks):
+        due = Due(Reason.HEARTBEAT, now)
+        receipt = _publish(home, at, due, lines)
     evaluated, failed = [], []
     for period in evaluations_due(home, settings, now):
         try:
@@ -61,7 +73,7 @@ def reconcile(home: Home, at: datetime | None = None) -> Reconciled:
         else:
             evaluated.append(period)
             lines.append(f"Ran the {period} evaluation.")
-    following = wanted(now) if receipt else due
+    following = wanted(at or wall_clock()) if receipt else due
     outlook = f"Next is {_NAMES[following.reason]}, at {local_time(settings, following.at)}."
     faults = [warning.text for warning in config.warnings]
     return Reconciled(
@@ -70,5 +82,15 @@ def reconcile(home: Home, at: datetime | None = None) -> Reconciled:
         publication_id=receipt.publication_id if receipt else None,
         evaluations=tuple(evaluated),
         failed_evaluations=tuple(failed),
+        tasks=tuple(ticks),
         next_due=following.at,
     )
+
+
+def _publish(home: Home, at: datetime | None, due: Due, lines: list[str]) -> Receipt:
+    from cos_assets.launch import launch_brief
+
+    receipt = launch_brief(home, at, due.reason.value, due.slot)
+    warnings = counted(len(receipt.warnings), "warning")
+    lines.append(f"Ran {_NAMES[due.reason]}, and published with {warnings}. To read it, run: cos brief")
+    return receipt

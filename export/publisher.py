@@ -1,6 +1,7 @@
 """Putting a brief where the phone finds it. `latest.json` changes last, and in one step."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from export.compose import Composer, links_of
 from export.picture import Picture
@@ -9,7 +10,8 @@ from resources import layout
 from resources.artefacts import Artefact, Draft
 from resources.files import write_atomically
 from resources.home import Home
-from resources.publications import EXPORTED, receipts
+from resources.inbox import Inbox
+from resources.publications import EXPORTED, last_publication, receipts
 from rules.items.item import Item, State
 from rules.records.base import Visibility, sha256
 from rules.records.publication import Brief, BriefFile, Counts, Publication, PublishedItem
@@ -61,6 +63,7 @@ def publish(
     inputs: Iterable[Artefact],
 ) -> Receipt:
     """A crash at any point leaves the earlier brief in place, and its backlog for the next run."""
+    before = last_publication(home)
     draft.write(layout.BRIEF_TEXT, as_text(brief))
     draft.write(layout.BRIEF_MARKDOWN, as_markdown(brief))
     draft.write(layout.BRIEF_STRUCTURE, brief)
@@ -85,6 +88,8 @@ def publish(
         warnings=tuple(warning.code for warning in publication.warnings),
     )
     receipts(home).append(receipt)
+    with suppress(OSError):  # the brief has them, and the next one enters those that still stand
+        Inbox(home).take_warnings(run.at, publication.warnings, before.warnings if before else ())
     return receipt
 
 

@@ -1,33 +1,20 @@
-"""Warnings raised outside a run. The next brief carries each of them once."""
+"""The inbox entries that are warnings raised outside a run. The next brief carries each of them once."""
 
-import secrets
 from datetime import datetime
 from itertools import takewhile
 
 from resources.home import Home
-from resources.ledger import Ledger
-from rules.records.base import Instant, Notice, Record
-
-
-class Alert(Record):
-    alert_id: str
-    at: Instant
-    notice: Notice
-    key: str = ""
-    unless: str = ""  # the code of a brief's own warning that would say the same
-
-
-def _ledger(home: Home) -> Ledger[Alert]:
-    return Ledger(home.ledger("alerts"), Alert)
+from resources.inbox import Inbox
+from rules.records.base import Notice
+from rules.records.inbox import EntryKind, InboxEntry
 
 
 def raise_alert(home: Home, at: datetime, notice: Notice, key: str = "", unless: str = "") -> bool:
     """False, and nothing is added, if an alert with this `key` was ever raised before."""
-    if key and any(alert.key == key for alert in _ledger(home).newest_first()):
-        return False
-    _ledger(home).append(Alert(alert_id=secrets.token_hex(8), at=at, notice=notice, key=key, unless=unless))
-    return True
+    return Inbox(home).deliver(at, EntryKind.ALERT, notice, key=key, unless=unless) is not None
 
 
-def alerts_after(home: Home, alert_id: str) -> list[Alert]:
-    return list(takewhile(lambda alert: alert.alert_id != alert_id, _ledger(home).newest_first()))[::-1]
+def alerts_after(home: Home, entry_id: str) -> list[InboxEntry]:
+    """Oldest first, read or not."""
+    later = takewhile(lambda entry: entry.entry_id != entry_id, Inbox(home).newest_first())
+    return [entry for entry in later if entry.kind is EntryKind.ALERT][::-1]

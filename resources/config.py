@@ -18,8 +18,13 @@ from rules.records.base import Notice
 from rules.records.settings import Settings, Work
 
 # Every other key lives in system.toml.
-_FILE_OF_KEY = {"sources": "providers", "features": "features", "schedules": "schedules"}
-FILES = ("system", *_FILE_OF_KEY.values())
+_FILE_OF_KEY = {
+    "sources": "providers",
+    "features": "features",
+    "schedules": "schedules",
+    "tasks": "schedules",
+}
+FILES = ("system", *dict.fromkeys(_FILE_OF_KEY.values()))
 
 
 @dataclass(frozen=True)

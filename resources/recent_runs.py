@@ -8,6 +8,7 @@ from filelock import FileLock, Timeout
 
 from resources.alerts import alerts_after
 from resources.home import Home
+from resources.inbox import Inbox
 from resources.publications import last_standing, receipts
 from resources.rejected_logins import login_stamp, rejected_logins
 from resources.run_ledger import events_newest_first
@@ -70,7 +71,9 @@ def read_past(home: Home, settings: Settings, domains: Iterable[str], now: datet
         for alert in alerts_after(home, last_standing(home).last_alert)
         if alert.notice.code in URGENT_ALERTS and alert.at <= now
     ]
+    urgent = (entry.at for entry in Inbox(home).newest_first() if entry.urgent and entry.at <= now)
     return Past(
+        attention=next(urgent, None),
         published=published,
         attempts=attempts(home, published, now),
         password_retry=min(password_retries, default=None),

@@ -27,6 +27,7 @@ class Reason(StrEnum):
     RETRY = "retry"
     PASSWORD = "password-retry"
     WARNING = "warning"
+    HEARTBEAT = "heartbeat"
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Past:
     attempts: Sequence[Attempt] = ()
     password_retry: datetime | None = None  # the earliest among the accounts that refused theirs
     unpublished_warning: datetime | None = None  # when a sensor last raised one that no brief has carried
+    attention: datetime | None = None  # when the heartbeat last found something to act on
 
 
 def next_run(settings: Settings, past: Past, now: datetime) -> Due:
@@ -68,6 +70,8 @@ def next_run(settings: Settings, past: Past, now: datetime) -> Due:
         wanted.append(Due(Reason.PASSWORD, past.password_retry))
     if past.unpublished_warning and (last is None or past.unpublished_warning > last.at):
         wanted.append(Due(Reason.WARNING, past.unpublished_warning))
+    if past.attention and (last is None or past.attention > last.at):
+        wanted.append(Due(Reason.HEARTBEAT, past.attention))
     return min(wanted, key=lambda due: due.at)
 
 

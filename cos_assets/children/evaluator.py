@@ -2,6 +2,7 @@
 
 import secrets
 
+from cos_assets.evaluation.delivery import deliver
 from cos_assets.evaluation.request import Request
 from cos_assets.evaluation.survey import survey
 from cos_assets.evaluation.warning import warn_of
@@ -30,6 +31,7 @@ def run_evaluation(request: Request) -> Evaluation:
         summary = Summary(counts={"faults": len(evaluation.faults)}, rules_hash=evaluation.rules_hash)
         sealed = evaluation.model_copy(update={"artefact": draft.commit(summary).ref.path})
         record_evaluation(home, sealed)
+    deliver(home, sealed)
     return sealed
 
 

@@ -3,11 +3,12 @@
 from cos_assets.domains.declaration import Domain
 from cos_assets.domains.email import EMAIL
 from cos_assets.domains.memory import MEMORY
+from cos_assets.domains.tasks import TASKS
 from resources.home import Home
 from rules.records.run import Stage, chain_name
 from rules.records.settings import Settings
 
-DOMAINS: dict[str, Domain] = {domain.name: domain for domain in (EMAIL, MEMORY)}
+DOMAINS: dict[str, Domain] = {domain.name: domain for domain in (EMAIL, MEMORY, TASKS)}
 
 
 def enabled_domains(settings: Settings, home: Home) -> list[Domain]:

@@ -5,6 +5,7 @@ import stat
 from contextlib import ExitStack
 
 from resources.home import Home
+from rules.records.inbox import Unread
 from rules.records.publication import Publication
 
 # Without O_NONBLOCK, opening a named pipe would wait for ever.
@@ -29,6 +30,12 @@ def exported_file(home: Home, path: str) -> bytes | None:
                 return file.read()
     except (OSError, ValueError):
         return None
+
+
+def exported_unread(home: Home) -> Unread:
+    """Raises ValidationError if the file is damaged."""
+    data = exported_file(home, home.exported_inbox.name)
+    return Unread() if data is None else Unread.model_validate_json(data)
 
 
 def latest_publication(home: Home) -> Publication | None:

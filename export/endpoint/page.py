@@ -1,11 +1,11 @@
 """The latest brief as a page with no script."""
 
-from datetime import datetime
+from datetime import UTC, datetime, tzinfo
 from zoneinfo import ZoneInfo
 
 from pydantic import ValidationError
 
-from export.endpoint.exported import exported_file, latest_publication
+from export.endpoint.exported import exported_file, exported_unread, latest_publication
 from export.endpoint.layout import Html, document, element
 from export.endpoint.wording import item_line
 from resources.home import Home
@@ -19,9 +19,10 @@ def brief_page(home: Home, at: datetime) -> bytes:
     try:
         publication = latest_publication(home)
     except ValidationError:
-        return document("Brief", _banner("The latest brief is damaged.", _FIX))
+        return document("Brief", _banner("The latest brief is damaged.", _FIX), _inbox(home, UTC))
     if publication is None:
-        return document("Brief", _banner("No brief has been published yet.", "On the server, run: cos run"))
+        banner = _banner("No brief has been published yet.", "On the server, run: cos run")
+        return document("Brief", banner, _inbox(home, UTC))
     published = _local(publication.published_at, publication)
     banners = []
     if at > publication.stale_after:
@@ -39,6 +40,7 @@ def brief_page(home: Home, at: datetime) -> bytes:
         *banners,
         element("h1", brief.title or "Brief"),
         *map(_section, brief.sections),
+        _inbox(home, ZoneInfo(publication.timezone)),
         element("footer", f"Published {published}. {coverage}"),
     )
 
@@ -68,6 +70,29 @@ def _outline(publication: Publication) -> Brief:
         BriefSection(heading="Review", tone="review", entries=items(Visibility.REVIEW)),
     )
     return Brief(title="", sections=tuple(section for section in sections if section.entries))
+
+
+def _inbox(home: Home, zone: tzinfo) -> str:
+    """Folded away, since the brief above it already has whatever is pressing."""
+    try:
+        unread = exported_unread(home).unread
+    except ValidationError:
+        return _banner("The list of unread entries is damaged.", "On the server, run: cos inbox")
+    entries = (
+        Entry(
+            text=row.text,
+            item_id=row.id,
+            details=(*row.details, f"{row.kind.capitalize()}, {row.at.astimezone(zone):%d %b %Y, %H:%M %Z}"),
+        )
+        for row in unread
+    )
+    folded = element(
+        "details",
+        element("summary", f"Inbox: {len(unread):,} unread"),
+        element("ul", *map(_entry, entries)),
+        element("p", "To mark them as read, run on the server: cos inbox ack --all", class_="detail"),
+    )
+    return element("section", folded, id="inbox") if unread else ""
 
 
 def _banner(lead: str, text: str) -> Html:

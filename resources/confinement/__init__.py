@@ -17,10 +17,12 @@ def confine(confinement: Confinement) -> None:
 
 
 def _on_linux(confinement: Confinement) -> None:
-    if not confinement.ports and not _attempt(seccomp.refuse_sockets):
+    if not (confinement.ports or confinement.foreign) and not _attempt(seccomp.refuse_sockets):
         _attempt(namespaces.leave_network)
     hidden = confinement.hidden_now()
     carved = [path for path in hidden if landlock.can_hide(path, confinement.written)]
+    if confinement.foreign and hidden and namespaces.mounts_offered():
+        carved = []  # Landlock would also forbid new files in every folder above a hidden one
     # Mounts come first, since Landlock forbids them.
     if masked := [path for path in hidden if path not in carved]:
         _attempt(partial(namespaces.mask, masked))

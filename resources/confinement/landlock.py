@@ -43,8 +43,9 @@ def can_hide(path: Path, written: Sequence[Path]) -> bool:
 
 
 def restrict(confinement: Confinement, hidden: Sequence[Path]) -> None:
-    network = _BIND_TCP | _CONNECT_TCP if version() >= _PORTS_FROM else 0
-    if not (network or hidden):
+    network = _BIND_TCP | _CONNECT_TCP if version() >= _PORTS_FROM and not confinement.foreign else 0
+    # Any ruleset at all keeps a foreign program from undoing a mount, or reading our other processes.
+    if not (network or hidden or (confinement.foreign and version() >= _FILES_FROM)):
         raise OSError(errno.ENOSYS, "nothing that this kernel can restrict")
     # Moves are always handled, and then granted: beneath another ruleset, silence would forbid them.
     handled = struct.pack("QQ", _MOVE | (_OPEN if hidden else 0), network)

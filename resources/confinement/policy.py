@@ -14,6 +14,9 @@ class Confinement(Record):
     written: tuple[Path, ...] = ()  # folders in which it makes files
     scratch: Path | None = None  # for its temporary files; inside one of `written`
 
+    # It runs programs that are not ours: they may use any network, and make files wherever they like.
+    foreign: bool = False
+
     def ports_with_dns(self) -> list[int]:
         """A resolver falls back on TCP when an answer is long."""
         return sorted({*self.ports, _DNS_PORT}) if self.ports else []

@@ -15,7 +15,7 @@ def profile(confinement: Confinement) -> str:
         rules += [
             f'(allow network-outbound (remote tcp "*:{port}"))' for port in confinement.ports_with_dns()
         ]
-    else:
+    elif not confinement.foreign:
         rules.append("(deny network*)")
     for path in confinement.hidden_now():
         rules.append(

@@ -2,7 +2,8 @@
 
 import re
 from decimal import Decimal
-from typing import Annotated, Literal
+from enum import StrEnum
+from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
@@ -14,9 +15,11 @@ from pydantic import (
     NonNegativeInt,
     PositiveInt,
     StringConstraints,
+    model_validator,
 )
 
 from rules.records.base import Record
+from rules.tasks.timing import Cron, interval
 
 DateOrder = Literal["dmy", "mdy"]
 
@@ -223,6 +226,43 @@ class Source(Section):
     skip_folders: tuple[str, ...] = ()
 
 
+class TaskKind(StrEnum):
+    WATCHDOG = "watchdog"
+    WATCH = "watch"
+    HEARTBEAT = "heartbeat"
+    DIGEST = "digest"
+
+
+class TaskSettings(Section):
+    """`command` and `seconds` are for a watchdog; `url`, `select` and `browser` for a watch."""
+
+    kind: TaskKind
+    cron: str = ""
+    every: str = ""
+    level: Literal["review", "act"] = "review"
+    # An argument that failed validation would be dropped alone, and the script would run without it.
+    command: tuple[Annotated[str, BeforeValidator(str)], ...] = ()
+    seconds: int = Field(60, ge=1, le=1800)
+    url: str = ""
+    select: str = ""
+    browser: bool = False
+
+    @model_validator(mode="after")
+    def _can_run(self) -> Self:
+        if bool(self.cron) == bool(self.every):
+            raise ValueError("a task needs either cron or every, and not both")
+        Cron.parse(self.cron) if self.cron else interval(self.every)
+        if bool(self.command) != (self.kind is TaskKind.WATCHDOG):
+            raise ValueError("a watchdog needs a command, and no other task takes one")
+        if bool(self.url) != (self.kind is TaskKind.WATCH):
+            raise ValueError("a watch needs a url, and no other task takes one")
+        return self
+
+    @property
+    def timing(self) -> str:
+        return f"cron {self.cron}" if self.cron else f"every {self.every}"
+
+
 class Settings(Section):
     timezone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
     addresses: tuple[Address, ...] = ()
@@ -240,6 +280,7 @@ class Settings(Section):
     backups: Backups = Backups()
     assistant: Assistant = Assistant()
     sources: dict[SourceName, Source] = Field(default_factory=dict)
+    tasks: dict[SourceName, TaskSettings] = Field(default_factory=dict)
 
     @property
     def zone(self) -> ZoneInfo:

@@ -1,0 +1,1 @@
+"""Running the operator's scripts, and keeping what tasks found."""

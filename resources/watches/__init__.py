@@ -1,0 +1,1 @@
+"""Reading public web pages, and nothing on the operator's own network."""

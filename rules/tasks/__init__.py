@@ -1,0 +1,1 @@
+"""When the operator's tasks are due, and what their results mean."""
