@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from resources.backups.contents import secret_files
 from resources.confinement import Confinement
 from resources.credentials import CREDENTIALS_VARIABLE
+from resources.files import typed_path
 from resources.home import Home
 from rules.records.run import Stage
 from rules.records.settings import Settings, Source
@@ -34,5 +35,4 @@ def confinement_of(stage: Stage, home: Home, settings: Settings, sources: dict[s
 
 
 def _paths(names: set[str]) -> set[Path]:
-    # Path.expanduser raises on the name of an unknown user.
-    return {Path(os.path.expanduser(name)) for name in names if name and "\0" not in name}  # noqa: PTH111
+    return {typed_path(name) for name in names if name and "\0" not in name}

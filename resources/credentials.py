@@ -5,6 +5,7 @@ import os
 import unicodedata
 from pathlib import Path
 
+from resources.files import typed_path
 from rules.errors import CosError
 from rules.plain_text import one_line
 from rules.records.settings import Source
@@ -26,7 +27,7 @@ def password_path(name: str, source: Source) -> Path | None:
         injected = Path(directory) / f"imap-{name}"
         if injected.is_file():
             return injected
-    return Path(source.password_file).expanduser() if source.password_file else None
+    return typed_path(source.password_file) if source.password_file else None
 
 
 def read_password(name: str, source: Source) -> str:

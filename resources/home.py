@@ -7,6 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
+from resources.files import typed_path
 from rules.errors import InputError
 
 HOME_VARIABLE = "COS_HOME"
@@ -23,7 +24,7 @@ class Home:
     @classmethod
     def locate(cls) -> "Home":
         named = os.environ.get(HOME_VARIABLE)
-        root = Path(named).expanduser() if named else platformdirs.user_data_path("personal-cos")
+        root = typed_path(named) if named else platformdirs.user_data_path("personal-cos")
         return cls(root.absolute())
 
     @classmethod

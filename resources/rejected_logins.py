@@ -1,9 +1,8 @@
 """Remembering which accounts refused their password, so that unattended runs don't get them locked."""
 
-from pathlib import Path
-
 from resources import layout
 from resources.artefacts import Chain, DamagedArtefact
+from resources.files import typed_path
 from resources.home import Home
 from rules.records.base import Notice, sha256
 from rules.records.coverage import Rejection, SourceReport
@@ -15,7 +14,7 @@ from rules.retries import AUTH_REJECTED, password_retry_at
 def login_stamp(source: Source) -> str:
     """The file is not opened. systemd's copy of it is passed over, as that is new at every start."""
     try:
-        status = Path(source.password_file).expanduser().stat()
+        status = typed_path(source.password_file).stat()
         file = (status.st_mtime_ns, status.st_size)
     except (OSError, RuntimeError):
         file = (0, 0)

@@ -17,7 +17,7 @@ from cos_assets.cli.progress import working
 from cos_assets.domains.email import EMAIL
 from cos_assets.privileges import confinement_of
 from cos_assets.stages import wall_clock
-from resources.files import write_atomically
+from resources.files import typed_path, write_atomically
 from resources.processes import Failure, ask_child
 from resources.providers import Provider, provider_called, provider_of
 from rules.records.base import Notice
@@ -136,7 +136,7 @@ def _advice(provider: Provider) -> str:
 def _path(typed: str) -> Path:
     """A terminal quotes a file that is dragged onto it, or escapes its spaces."""
     name = typed.strip("'\"").replace("\\ ", " ")
-    return Path(os.path.expanduser(name)).absolute()  # noqa: PTH111 (pathlib raises for an unknown user)
+    return typed_path(name).absolute()
 
 
 def _problem_with(mailbox: Mailbox, settings: Settings) -> Notice | None:

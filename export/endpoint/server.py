@@ -10,6 +10,7 @@ from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
 from export.endpoint.replies import Endpoint, plain
+from resources.files import typed_path
 from rules.errors import InputError
 
 Tls = tuple[Path, Path]
@@ -19,7 +20,7 @@ def checked_tls(certificate: str, key: str) -> Tls | None:
     """The certificate's file and the key's, once they are known to load. One file may hold both."""
     if not certificate and not key:
         return None
-    files = Path(certificate or key).expanduser(), Path(key or certificate).expanduser()
+    files = typed_path(certificate or key), typed_path(key or certificate)
     try:
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(*files, password="")
     except OSError as error:

@@ -1,6 +1,5 @@
 """Which files a backup holds, and a view of them that later runs can't change."""
 
-import os
 import re
 import shutil
 import stat
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from resources.backups.records import backups
 from resources.config import load_config, read_typed_text
+from resources.files import typed_path
 from resources.home import Home
 from rules.records.settings import Settings
 
@@ -33,7 +33,7 @@ def never_backed_up(home: Home) -> tuple[Path, ...]:
 def secret_files(settings: Settings) -> dict[str, Path]:
     """Each setting that names a password or key file. They are known by name, so new ones are covered."""
     return {
-        key: Path(os.path.expanduser(value))  # noqa: PTH111 (pathlib raises for an unknown user)
+        key: typed_path(value)
         for key, value in _flattened(settings.model_dump())
         if value and isinstance(value, str) and re.search(f"(?:{_SECRET_KEY})$", key)
     }
@@ -44,7 +44,7 @@ def secrets_named_by(home: Home) -> set[Path]:
     named = set(secret_files(load_config(home).settings).values())
     for path in home.config.glob("*.toml"):
         with suppress(OSError, RuntimeError):
-            named |= {Path(value).expanduser() for value in _SECRET_LINE.findall(read_typed_text(path))}
+            named |= {typed_path(value) for value in _SECRET_LINE.findall(read_typed_text(path))}
     return named | {Path(backup.passphrase_file) for backup in backups(home) if backup.passphrase_file}
 
 

@@ -19,7 +19,7 @@ from resources.backups.records import (
 from resources.backups.tar_stream import BadArchive
 from resources.backups.writing import export_backup
 from resources.disk import MEGABYTE, space
-from resources.files import file_sha256
+from resources.files import file_sha256, typed_path
 from resources.home import Home
 from rules.errors import CosError
 from rules.plain_text import counted, one_line
@@ -66,7 +66,7 @@ def try_restoring(home: Home, settings: Settings, backup: Backup, at: datetime) 
 
 def configured_passphrase(settings: Backups) -> Passphrase | None:
     named = settings.passphrase_file
-    return Passphrase.from_file(Path(named).expanduser()) if named else None
+    return Passphrase.from_file(typed_path(named)) if named else None
 
 
 def _backup_to_test(home: Home, at: datetime) -> Backup | None:
@@ -86,7 +86,7 @@ def _scheduled_backup(home: Home, settings: Settings, at: datetime) -> Backup | 
     try:
         passphrase = configured_passphrase(wanted)
         name = f"cos-{at:%Y%m%dT%H%M%SZ}.{'age.tar' if passphrase else 'tar.gz'}"
-        return export_backup(home, Path(wanted.folder).expanduser() / name, at, passphrase)
+        return export_backup(home, typed_path(wanted.folder) / name, at, passphrase)
     except CosError as error:
         # It is tried again at each tick, and reported once in each period.
         periods = ((at - last.made_at).days if last else at.toordinal()) // wanted.every_days
@@ -120,7 +120,7 @@ def _verdict(home: Home, settings: Settings, backup: Backup) -> _Verdict:
         if error.code != "passphrase_missing" and not isinstance(error, WrongPassphrase):
             raise
         named = settings.backups.passphrase_file
-        if named and backup.passphrase_file == str(Path(named).expanduser().absolute()):
+        if named and backup.passphrase_file == str(typed_path(named).absolute()):
             raise BadArchive(f"does not open with {one_line(named)}, which has changed or gone") from None
         return Outcome.HASH_ONLY, (
             "still has its hash. That is all that was checked, since it is encrypted and "

@@ -3,8 +3,8 @@
 import re
 import socket
 import ssl
-from pathlib import Path
 
+from resources.files import typed_path
 from resources.imap.connection import Connection, RefusedError, ThrottledError
 from resources.imap.problems import Problems
 from resources.imap.wire import DroppedError, Patience, StalledError
@@ -83,7 +83,7 @@ def _context(source: Source, problems: Problems) -> ssl.SSLContext:
     if not source.ca_file:
         return ssl.create_default_context()
     try:
-        context = ssl.create_default_context(cafile=Path(source.ca_file).expanduser())
+        context = ssl.create_default_context(cafile=typed_path(source.ca_file))
     except (OSError, ValueError):
         raise problems.bad_ca_file() from None
     # The file may hold the server's own home-made certificate, whatever the Python version's defaults.

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from resources.files import typed_path
 from resources.mail.folder_roles import READING_ORDER
 from resources.mail.headers import header_fields, parse_date, read_headers
 from resources.mail.mail_intake import MailIntake
@@ -47,7 +48,7 @@ class _Sweep:
 
 def mail_root(source: Source) -> Path:
     """A path to a Maildir's cur or new stands for the Maildir."""
-    root = Path(source.path).expanduser()
+    root = typed_path(source.path)
     is_box = root.name in ("cur", "new") and all(_exists(root.parent / name) for name in ("cur", "new"))
     return root.parent if is_box else root
 
