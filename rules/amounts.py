@@ -44,6 +44,7 @@ _BEFORE = {
     "R": "ZAR",
     "RM": "MYR",
     "Rp": "IDR",
+    "Q": "GTQ",
     "KSh": "KES",
     "Ksh": "KES",
     "Rs": "INR",
@@ -224,7 +225,7 @@ def _is_label(lead: re.Match[str], number: re.Match[str]) -> bool:
     if lead["inner"] and name.isalpha() and not lead["gap"]:
         return True
     plain = number[0].isdigit() or len(number["fraction"] or "00") != 2
-    return plain and name in ("R", "RM", "Fr.", "PHP", "TRY", "Euro", "EURO", "S/")
+    return plain and name in ("Q", "R", "RM", "Fr.", "PHP", "TRY", "Euro", "EURO", "S/")
 
 
 def _belongs_to_next(text: str, trail: re.Match[str], has_lead: bool) -> bool:

@@ -6,16 +6,17 @@ from decimal import Decimal
 
 from rules.amounts import FoundAmount
 from rules.dates import FoundDate
-from rules.email import signals
-from rules.email.deadline import binding_date, earliest, happening_date
+from rules.email import scorer
+from rules.email.deadline import binding_date, earliest, happening_date, only_near_date, referred_date
 from rules.email.envelope import MailContent
 from rules.email.genre import message_facts
 from rules.email.matching import Matched, Matcher
 from rules.email.opener import Opened
-from rules.email.owed import numbers_after, sum_at_stake
+from rules.email.owed import identifiers, only_sum, sum_at_stake
 from rules.email.pack import Level, Pack, Rule
 from rules.email.reading import Reading
 from rules.email.sender import Sender
+from rules.email.signs import SignReader
 from rules.horizons import DEADLINE_KINDS, standing
 from rules.records.base import Visibility
 from rules.records.finding import Kind, Match, Payment
@@ -40,6 +41,7 @@ _MONEY_WORDS = (
 class Assessment:
     rules: tuple[Rule, ...] = ()  # the one that decides comes first
     unsure: bool = False
+    about: str = ""  # the key of one of the deciding rule's titles
     evidence: tuple[Match, ...] = ()
     due: FoundDate | None = None
     happens: FoundDate | None = None
@@ -50,7 +52,7 @@ class Assessment:
     automatic: bool = False
     unread_language: str | None = None
     forwarded_from: str = ""  # the address that first sent it
-    signs: frozenset[str] = frozenset()  # what the scorer saw
+    impersonal: bool = False  # it is chat, or was written for everyone
 
 
 def is_urgent(rule: Rule, due: FoundDate | None) -> bool:
@@ -62,36 +64,41 @@ class Assessor:
         self._pack = pack
         self._horizons = horizons
         self._matcher = Matcher(pack.rules)
+        self._signs = SignReader(pack.signals)
         self.rules = {rule.id: rule for rule in pack.rules}
 
     def assess(self, opened: Opened, content: MailContent, sender: Sender, sent_on: date) -> Assessment:
         reading, unread = opened.reading, opened.languages.unread
-        accounts = numbers_after(reading, "account_label")
-        references = tuple(each for each in numbers_after(reading, "reference_label") if each not in accounts)
+        accounts, references = identifiers(reading)
         facts = message_facts(opened, content, sender, numbered=bool(accounts or references))
         matches = self._matcher.match(reading, facts, content.sender)
+        if not matches and "marketing" in facts:
+            return Assessment(unread_language=unread)
+        signs = self._signs.read(reading, facts, sent_on)
+        doubted = scorer.doubted(signs, matches, reading, self._pack)
+        over = [match for match in matches if _is_over(reading, match, sent_on)]
+        matches = [match._replace(unsure=True) if match in doubted + over else match for match in matches]
         due = _deadline(reading, matches, sent_on)
         matches.sort(key=lambda match: self._weight(match, due, sent_on), reverse=True)
         evidence = [Match(rule_id=m.rule.id, sentence=reading.quote(m.sentences[0])) for m in matches]
-        signs: frozenset[str] = frozenset()
-        if "marketing" not in facts:
-            cued = due or binding_date(reading, (), sent_on, cued=True)
-            signs = signals.signs(reading, facts, matches, cued, sent_on, self._pack.signals)
-            shown = self._weight(matches[0], due, sent_on) if matches else (Visibility.NOTE, False)
-            if raised := self._raised(signs, matches, shown, cued, sent_on):
-                matches, due = [raised, *(m for m in matches if m.rule is not raised.rule)], cued
-                why = signals.explained(signs, self._pack.scorer.weights)
-                evidence.insert(len(raised.sentences[:1]), Match(rule_id="general.signals", sentence=why))
+        raised = None if over else self._raised(reading, signs, matches, due, sent_on)
+        if raised:
+            best, due = raised
+            matches = [best, *(match for match in matches if match.rule is not best.rule)]
+        if raised or doubted:
+            why = scorer.explained(signs, self._pack.scorer.weights)
+            rule_id = "general.signals" if raised else "general.other-sort"
+            evidence.insert(len(matches[0].sentences[:1]), Match(rule_id=rule_id, sentence=why))
         if not matches:
-            return Assessment(unread_language=unread, signs=signs)
+            return Assessment(unread_language=unread)
         first, amount = matches[0], _amount(reading, matches)
-        appointment = first.rule.kind is Kind.APPOINTMENT
         return Assessment(
             rules=tuple(match.rule for match in matches),
             unsure=first.unsure,
+            about=_about(reading, first),
             evidence=tuple(evidence),
             due=due if first.rule.binds else None,
-            happens=happening_date(reading, first.sentences, sent_on) if appointment else None,
+            happens=happening_date(reading, first.sentences, sent_on) if first.rule.happens else None,
             amount=amount.value if amount else None,
             currency=amount.currency if amount else None,
             references=references,
@@ -99,28 +106,34 @@ class Assessor:
             automatic=first.rule.payment is not Payment.FAILED and any(m.rule.automatic for m in matches),
             unread_language=unread,
             forwarded_from=opened.words.origin,
-            signs=signs,
+            impersonal=not facts.isdisjoint(("marketing", "broadcast", "chatty")),
         )
+
+    def signs(self, opened: Opened, content: MailContent, sender: Sender, sent_on: date) -> frozenset[str]:
+        facts = message_facts(opened, content, sender, numbered=any(identifiers(opened.reading)))
+        return self._signs.read(opened.reading, facts, sent_on)
 
     def _raised(
         self,
+        reading: Reading,
         signs: frozenset[str],
         matches: list[Matched],
-        shown: tuple[Visibility, bool],
         due: FoundDate | None,
         sent_on: date,
-    ) -> Matched | None:
-        """The scorer's own match, when it would show the message more than the rules do."""
-        verdict = signals.verdict(signs, matches, self._pack)
+    ) -> tuple[Matched, FoundDate | None] | None:
+        """The scorer's own match and deadline, when they would show the message more than the rules do."""
+        shown = self._weight(matches[0], due, sent_on) if matches else (Visibility.NOTE, False)
+        verdict = scorer.verdict(signs, matches, self._pack)
         if verdict <= shown[0]:
             return None
         options = [Matched(self.rules["general.signals"])]
         if verdict is Visibility.ACT:
+            due = due or binding_date(reading, (), sent_on, cued=True) or only_near_date(reading, sent_on)
             # A rule that matched in doubt still knows best what the matter is.
             options += [match._replace(unsure=False) for match in matches if match.unsure]
             options.append(Matched(self.rules["general.strong-signals"]))
         best = max(options, key=lambda option: self._weight(option, due, sent_on))
-        return best if self._weight(best, due, sent_on) > shown else None
+        return (best, due) if self._weight(best, due, sent_on) > shown else None
 
     def _weight(self, match: Matched, due: FoundDate | None, sent_on: date) -> tuple[Visibility, bool]:
         """How visible a match is, and whether it is or will become act.
@@ -138,6 +151,21 @@ class Assessor:
         return level or Visibility.REVIEW, urgent or deadline is not None
 
 
+def _is_over(reading: Reading, match: Matched, sent_on: date) -> bool:
+    """A change to a trip that has already been made is history."""
+    if not (match.rule.happens and match.rule.binds) or "missed" in reading.spans:
+        return False
+    dated = any(map(reading.dates, match.sentences))
+    return dated and all(
+        max(day.candidates, default=earliest(day)) < sent_on for day in reading.opening_dates
+    )
+
+
+def _about(reading: Reading, match: Matched) -> str:
+    named = (name for each in match.sentences for name in match.rule.titles if reading.says(each, name))
+    return next(named, "")
+
+
 def _amount(reading: Reading, matches: list[Matched]) -> FoundAmount | None:
     rule, sentences, _ = matches[0]
     if rule.kind is Kind.PAYMENT:
@@ -151,7 +179,8 @@ def _amount(reading: Reading, matches: list[Matched]) -> FoundAmount | None:
         )
         stating = matches if about_money else []
     places = [sentence for match in stating for sentence in match.sentences]
-    return sum_at_stake(reading, places, paid=False) if stating else None
+    found = sum_at_stake(reading, places, paid=False) if stating else None
+    return found or (only_sum(reading) if rule.kind in (Kind.BILL, Kind.LEGAL) and stating else None)
 
 
 def _deadline(reading: Reading, matches: list[Matched], sent_on: date) -> FoundDate | None:
@@ -169,4 +198,8 @@ def _deadline(reading: Reading, matches: list[Matched], sent_on: date) -> FoundD
     summons = reading.spans.get("attend", [])[:9]
     if summons and any(match.rule.kind is Kind.LEGAL for match in binding):
         return happening_date(reading, [reading.sentence(start) for start, _ in summons], sent_on)
-    return None
+    if not timed:
+        return None
+    day = only_near_date(reading, sent_on)
+    threatened = day and reading.says(reading.sentence(day.start), "consequence", "ultimatum")
+    return referred_date(reading, sent_on) or (day if threatened else None)

@@ -37,7 +37,7 @@ def _in_direct_mail(
     lasting = rule.kind is Kind.LEGAL and rule.level is Level.DATED
     if ("reassured" in facts and not lasting) or ("chatty" in facts and not rule.addressed):
         return False
-    if _advertises(rule, reading, sentence, facts):
+    if _advertises(rule, reading, sentence, facts) or (not yours and reading.says(sentence, "everyone")):
         return False
     if yours or not rule.binds or "record" in facts or "service" in facts:
         return True

@@ -9,6 +9,7 @@ from rules.email.reading import Reading
 from rules.email.stance import asserted
 
 _MOST_SENTENCES = 40
+_NEAR_DAYS = 7
 _CUES = ("due_label", "by", "without_payment")
 _LABELLED, _CUED, _PLAIN = 4, 3, 1
 
@@ -20,7 +21,11 @@ def earliest(found: FoundDate) -> date:
 def has_deadline(reading: Reading, sentence: Span) -> bool:
     if not (reading.says(sentence, "due_after") or any(reading.has(name, *sentence) for name in _CUES)):
         return False
-    return any(_cue(reading, day) >= _CUED for day in reading.dates(sentence))
+    return any(is_deadline(reading, day) for day in reading.dates(sentence))
+
+
+def is_deadline(reading: Reading, day: FoundDate) -> bool:
+    return _cue(reading, day) >= _CUED
 
 
 def binding_date(
@@ -45,11 +50,36 @@ def binding_date(
     return max(ranked, key=lambda entry: entry[:3])[3] if ranked else None
 
 
+def referred_date(reading: Reading, sent_on: date) -> FoundDate | None:
+    """The day that "by then" points back to."""
+    for start, _ in reading.within("by_then", 0, reading.opening_end)[:1]:
+        earlier = [day for day in reading.opening_dates if day.end <= start and earliest(day) > sent_on]
+        return earlier[-1] if earlier else None
+    return None
+
+
+def only_near_date(reading: Reading, sent_on: date) -> FoundDate | None:
+    """In mail that is known to want something, the one day of the coming week that it names."""
+    ahead = {
+        day.date: day
+        for day in reversed(reading.opening_dates)
+        if day.date and day.date > sent_on and _cue(reading, day)
+    }
+    return next((day for day in ahead.values() if len(ahead) == 1 and is_near(day, sent_on)), None)
+
+
+def is_near(day: FoundDate, sent_on: date) -> bool:
+    return 0 <= (earliest(day) - sent_on).days <= _NEAR_DAYS
+
+
 def happening_date(reading: Reading, matched: Iterable[Span], sent_on: date) -> FoundDate | None:
     """The first day still ahead, looked for where the rule matched and then everywhere."""
     stated = [day for sentence in matched for day in reading.dates(sentence)]
     for days in (stated, reading.opening_dates):
         ahead = [day for day in days if earliest(day) >= sent_on and _cue(reading, day) == _PLAIN]
+        # Of "moved from Monday to Thursday", the second is the day.
+        if moved := [day for day in ahead if reading.before("moved_to", day.start, 1)]:
+            return moved[0]
         if ahead:
             return ahead[0]
     return next((day for day in stated if earliest(day) > sent_on), None)

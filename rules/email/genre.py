@@ -38,6 +38,8 @@ def message_facts(opened: Opened, content: MailContent, sender: Sender, *, numbe
         "individual": record or greeted or sender.serves,
         "reassured": _reassures(reading),
         "pitch": pitch,
+        "greeted": greeted,
+        "markets": sender.markets,
         "broadcast": sender.bulk
         and not (record or sender.serves)
         and (pitch or "list_footer" in reading.spans),
@@ -61,6 +63,8 @@ def _is_marketing(reading: Reading, sender: Sender, *, record: bool, greeted: bo
         (own_subject and (record or sender.serves)) or (not listed and wordings < _MANY)
     ):
         return False
+    if not wordings and "list_footer" not in reading.spans:
+        return False  # news of a price rise may come from news@ too
     score = wordings + in_subject - 2 * record - 2 * sender.serves - 2 * sender.person
     if listed:
         score += 1 + 2 * sender.markets + (not greeted)
@@ -68,8 +72,8 @@ def _is_marketing(reading: Reading, sender: Sender, *, record: bool, greeted: bo
 
 
 def _is_record(reading: Reading) -> bool:
-    """Whether it shows a masked number or a sum due, as only mail about the reader's own account does."""
-    labels = reading.spans.get("still_owed", [])[:5]
+    """Whether it shows a masked number, a sum due or a payment, as only mail about an account does."""
+    labels = [span for name in ("still_owed", "own_payment") for span in reading.spans.get(name, [])[:5]]
     return "••" in reading.text or any(reading.amounts((end, end + _LABEL_GAP)) for _, end in labels)
 
 
@@ -83,15 +87,15 @@ def _reassures(reading: Reading) -> bool:
         "still_owed",
         "due",
         "failed",
+        "cancelled",
         "overdue",
         "call_us",
         "consequence",
         "not_you",
         "alternative",
     )
-    if "all_square" in reading.spans and reading.spans.keys().isdisjoint(wants):
-        return True
-    for span in (span for name in _ALL_CLEAR for span in reading.spans.get(name, [])[:5]):
+    lists = _ALL_CLEAR + ("all_square",) * reading.spans.keys().isdisjoint(wants)
+    for span in (span for name in lists for span in reading.spans.get(name, [])[:5]):
         sentence = reading.sentence(span[0])
         switched_off = reading.says(sentence, "autopay") and reading.says(
             sentence, "negation", "removed", "set_up"

@@ -55,10 +55,8 @@ class IdentityScreen:
 
 def is_own_matter(assessment: Assessment) -> bool:
     """A doubtful match counts too, unless the mail is chat or was written for everyone."""
-    private = bool(assessment.signs) and assessment.signs.isdisjoint(("broadcast", "chatty"))
-    return (private or not assessment.unsure) and any(
-        rule.id.startswith("identity.") for rule in assessment.rules
-    )
+    dismissed = assessment.unsure and assessment.impersonal
+    return not dismissed and any(rule.id.startswith("identity.") for rule in assessment.rules)
 
 
 def digest(assessment: Assessment, reading: Reading, signals: list[str], sent_on: date) -> IdentityDigest:
@@ -72,6 +70,7 @@ def digest(assessment: Assessment, reading: Reading, signals: list[str], sent_on
     others = [day for day in reading.all_dates if day not in (due, happens) and earliest(day) >= sent_on]
     dates += [_kept("other", day) for day in others if not reading.before("birth", day.start, 4)]
     codes = [*signals, *(rule.id for rule in assessment.rules)]
+    codes += [assessment.about] * bool(assessment.about)
     codes += [_UNSURE] * assessment.unsure + [_ASSUMED] * bool(due and due.assumption)
     return IdentityDigest(
         signals=tuple(codes),
@@ -90,6 +89,7 @@ def from_digest(kept: IdentityDigest, rules: Mapping[str, Rule]) -> Assessment:
     return Assessment(
         rules=tuple(matched),
         unsure=_UNSURE in kept.signals,
+        about=next((code for code in kept.signals if code in matched[0].titles), ""),
         evidence=tuple(Match(rule_id=rule.id) for rule in matched),
         due=days.get("deadline") or days.get("expiry"),
         happens=days.get("appointment"),

@@ -67,7 +67,7 @@ class EmailJudge:
     def signs(self, content: MailContent, sent_on: date) -> frozenset[str]:
         """What the scorer sees in a message, for fitting its weights."""
         opened = self._opener.open(content, sent_on)
-        return self._assessor.assess(opened, content, self._senders.read(content), sent_on).signs
+        return self._assessor.signs(opened, content, self._senders.read(content), sent_on)
 
     def dates(self, envelope: MailEnvelope) -> list[FoundDate]:
         """Every date in the subject and the text, quoted history included."""
@@ -140,7 +140,7 @@ class EmailJudge:
         """Put a rule of the judge's own in charge. A bill or a receipt stays one, so that it can close."""
         rule = self._rules[rule_id]
         if found.rules and found.rules[0].kind is not Kind.NOTE:
-            kept = {name: getattr(found.rules[0], name) for name in ("kind", "payment", "title")}
+            kept = {name: getattr(found.rules[0], name) for name in ("kind", "payment", "title", "titles")}
             rule = rule.model_copy(update=kept)
         return replace(
             found,

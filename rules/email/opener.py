@@ -53,11 +53,19 @@ class Opener:
         for code in covered[1:]:
             hits = sorted(hits + self._finder(code).find(folded), key=itemgetter(1))
         language = covered[0] if len(covered) == 1 and not unread else None
-        read_dates = partial(self._find_dates, today=sent_on, language=language)
+        read_dates = partial(self._find_dates, today=self._written_on(words, sent_on, language), language=language)
         dollar = partial(dollar_currency, text, content.sender.rpartition("@")[2])
         signature = fold(f"{content.sender_name} {content.sender}"[:300])
         topics = self._topics & self._finder(covered[0]).names(signature)
         return Opened(Reading(text, folded, hits, read_dates, dollar), words, languages, topics)
+
+    def _written_on(self, words: OwnWords, sent_on: date, language: str | None) -> date:
+        """A forwarded bill's "in 14 days" counts from the bill, unless the forwarder names a day too."""
+        find = partial(self._find_dates, today=sent_on, language=language)
+        if not words.first_sent or any(day.relative for day in find(words.covering_note)):
+            return sent_on
+        days = [day for found in find(words.first_sent)[:1] for day in found.candidates or [found.date]]
+        return max((day for day in days if day and day <= sent_on), default=sent_on)
 
     def _finder(self, code: str) -> PhraseFinder:
         """Built on first use: most runs meet one language."""

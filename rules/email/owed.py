@@ -34,7 +34,7 @@ def sum_at_stake(reading: Reading, matched: Collection[Span], *, paid: bool) -> 
         sentence = reading.sentence(amount.start)
         # "Your payment of" stands before sums owed and sums paid alike, so the rule's own sentence decides.
         weight = _weight(reading, amount, label, "other_sum" if sentence in matched else opposite)
-        weight += 2 * (sentence in matched) - 4 * reading.says(sentence, "promotion", "aside")
+        weight += 2 if sentence in matched else -4 * reading.says(sentence, "promotion", "aside")
         weight -= 2 * any(
             reading.has(name, sentence[0], amount.start) for name in ("condition", "afterwards")
         )
@@ -49,6 +49,15 @@ def sum_at_stake(reading: Reading, matched: Collection[Span], *, paid: bool) -> 
     return None if best[0][0] == 0 and len({entry[1] for entry in ranked}) > 1 else best[3]
 
 
+def only_sum(reading: Reading) -> FoundAmount | None:
+    """A bill that names one sum, and doesn't call it paid, is for that sum."""
+    sums = [amount for amount in reading.amounts((0, reading.opening_end)) if amount.value > 0]
+    if len({amount.value for amount in sums}) != 1:
+        return None
+    sentence = reading.sentence(sums[0].start)
+    return None if reading.says(sentence, "paid", "condition", "consequence", "refund", "reward") else sums[0]
+
+
 def _weight(reading: Reading, amount: FoundAmount, label: str, opposite: str) -> int:
     """The nearest label decides, and of two that end together, the longer."""
     # A receipt for a part payment shows the invoice's total too.
@@ -61,6 +70,7 @@ def _weight(reading: Reading, amount: FoundAmount, label: str, opposite: str) ->
         for name, weight in weights.items()
         if (span := reading.before(name, amount.start, 4))
         and not _sum_between(reading, span[1], amount.start)
+        and not (weight < 0 and reading.has("conjunction", span[1], amount.start))
     ]
     weight = max(near)[2] if near else 0
     if reading.after("other_sum_after", amount.end, 0):
@@ -76,7 +86,15 @@ def _sum_between(reading: Reading, start: int, end: int) -> bool:
     return bool(reading.amounts((start, end)))
 
 
-def numbers_after(reading: Reading, label: str) -> tuple[str, ...]:
+def identifiers(reading: Reading) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The account numbers, and the references."""
+    accounts = _numbers_after(reading, "account_label")
+    return accounts, tuple(
+        each for each in _numbers_after(reading, "reference_label") if each not in accounts
+    )
+
+
+def _numbers_after(reading: Reading, label: str) -> tuple[str, ...]:
     """The identifiers that follow a list's phrases, such as "invoice no." or "policy"."""
     found = []
     for _, end in reading.spans.get(label, [])[:_MOST]:

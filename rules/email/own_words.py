@@ -21,6 +21,7 @@ _HEADER = re.compile(
     r"|sent|date|to|cc|reply-to|gesendet|datum|an|envoyé|à|pour|enviado(?: el)?|fecha|para) ?:\*? ?"
 )
 _ORIGIN = re.compile(r"\n[> *]{0,6}(?:From|Von|De) ?:[^\n@]{0,120}?([\w.+-]{1,64}@[\w.-]{1,100}\w)")
+_FIRST_SENT = re.compile(r"\n[> *]{0,6}(?:Date|Sent|Datum|Gesendet|Envoyé|Enviado(?: el)?|Fecha) ?:([^\n]{6,80})")
 # The end of a line that a mail program broke: a long one, not followed by a bullet or a label.
 _WRAP = re.compile(r"\n(?<=[^\n]{55}\n)(?![\n*•-]|[A-ZÀ-Ý][^\n:.]{1,24}: )")
 _MARKS = ("\n>", "\n--", "\n__", ":\n", "\nFrom:", "\nVon:", "\nDe:", "\nDe :", "\n*From:")
@@ -34,6 +35,8 @@ class OwnWords(NamedTuple):
     forwarded: bool
     reply: bool
     origin: str = ""  # the address that first sent a forwarded message
+    first_sent: str = ""  # its date, as the forwarding program wrote it
+    covering_note: str = ""  # what the forwarder wrote above it
 
 
 def own_words(subject: str, text: str) -> OwnWords:
@@ -43,7 +46,13 @@ def own_words(subject: str, text: str) -> OwnWords:
     if any(mark in padded for mark in _MARKS):
         own, forwarded = _without_history(text.split("\n"), forwarded, reply)
         origin = _ORIGIN.search(padded) if forwarded else None
-        return OwnWords(subject, _WRAP.sub(" ", own), forwarded, reply, origin[1].lower() if origin else "")
+        words = OwnWords(subject, _WRAP.sub(" ", own), forwarded, reply)
+        if origin is None:
+            return words
+        sent = _FIRST_SENT.search(padded, origin.end(), origin.end() + 600)
+        return words._replace(
+            origin=origin[1].lower(), first_sent=sent[1] if sent else "", covering_note=padded[: origin.start()]
+        )
     return OwnWords(subject, _WRAP.sub(" ", text), forwarded, reply)
 
 

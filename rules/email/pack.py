@@ -94,6 +94,7 @@ class Rule(Section):
     id: Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w.-]{0,60}$")]
     purpose: str = ""
     title: str = ""
+    titles: dict[str, str] = Field(default_factory=dict)  # closer ones, by a list in the matched sentence
     reason: Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")] = "operator_rule"
     kind: Kind = Kind.TASK
     level: Level = Level.REVIEW
@@ -105,6 +106,7 @@ class Rule(Section):
     yields_to_earlier: tuple[str, ...] = ()  # or when one of these matches no later in the text
     payment: Payment | None = None
     automatic: bool = False
+    happens: bool = False  # it is about something that takes place on a day
     in_marketing: bool = False  # it holds inside a promotion, in a plain sentence about the reader
     addressed: bool = False  # its triggers speak to the reader by themselves, as requests do
     literal: bool = False  # negation, conditions and marketing don't switch it off
@@ -148,13 +150,22 @@ class Signals(Section):
     act_grounds: tuple[str, ...]
     act_barred_by: tuple[str, ...]
     review_grounds: tuple[str, ...]
+    doubt_grounds: tuple[str, ...]
+    all_clear: tuple[str, ...]
+    calming: tuple[str, ...]
+    either_way: tuple[str, ...]
     asserted: tuple[str, ...]
+    alarms: tuple[str, ...]
     ignored: tuple[str, ...]
+    families: dict[str, tuple[str, ...]]
+    claims: dict[str, tuple[str, ...]]
 
 
 class Scorer(Section):
+    doubt_below: int  # a rule's match is held at review
     review_from: int
-    act_from: int
+    agree_from: int  # a doubtful match stands
+    act_from: int  # with no rule at all
     weights: dict[str, int]
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import product
 from math import prod
 from operator import itemgetter
@@ -17,6 +17,7 @@ _END = itemgetter(1)
 _HIDING = "other_sense"
 _MOST_FORMS = 2000
 _CHOICE = re.compile(r"\(([^()]*)\)")
+_STRAY = re.compile(r"[()|]")
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "œ": "oe"})
 
 
@@ -31,6 +32,7 @@ def _folded_byte(byte: int) -> int:
 
 
 _FOLD = bytes(map(_folded_byte, range(256)))
+_FOLD_PHRASE = bytes(byte if chr(byte) in "(|)*" else _FOLD[byte] for byte in range(256))
 
 
 def fold(text: str) -> str:
@@ -40,42 +42,50 @@ def fold(text: str) -> str:
 
 def forms(phrase: str) -> list[str]:
     """Each folded wording of a phrase: "(a|b|)" is a choice, and "*" at an end is the rest of a word."""
-    parts = _CHOICE.split(phrase)
-    if any(mark in part for part in parts[::2] for mark in "()|"):
-        raise ValueError(f'the phrase "{phrase}" has a bracket or a bar out of place')
-    choices = [part.split("|") if n % 2 else [part] for n, part in enumerate(parts)]
-    if prod(map(len, choices)) > _MOST_FORMS:
-        raise ValueError(f'the phrase "{phrase}" has over {_MOST_FORMS} wordings; split it')
     found = []
-    for wording in map("".join, product(*choices)):
-        for spelling in _spellings(wording.strip()):
-            words = " ".join(fold(spelling).split())
-            if not words or "*" in spelling.strip("*"):
+    for spelling in _spellings(phrase):
+        for wording in _wordings(
+            spelling.encode("latin-1", "replace").translate(_FOLD_PHRASE).decode(), phrase
+        ):
+            words = " ".join(wording.split())
+            bare = words.strip("* ")
+            if not bare or "*" in bare:
                 raise ValueError(f'the phrase "{phrase}" needs Latin letters, and * only at an end')
-            found.append(("" if spelling[0] == "*" else " ") + words + ("" if spelling[-1] == "*" else " "))
+            found.append(f"{'' if words[0] == '*' else ' '}{bare}{'' if words[-1] == '*' else ' '}")
     return found
 
 
-def _spellings(wording: str) -> Iterator[str]:
-    yield wording
-    if not wording.isascii() and (plain := wording.translate(_SPELT_OUT)) != wording:
-        yield plain
+def _wordings(folded: str, phrase: str) -> Iterable[str]:
+    parts = _CHOICE.split(folded)
+    if _STRAY.search("".join(parts[::2])):
+        raise ValueError(f'the phrase "{phrase}" has a bracket or a bar out of place')
+    if len(parts) == 1:
+        return parts
+    choices = [part.split("|") for part in parts]
+    if prod(map(len, choices)) > _MOST_FORMS:
+        raise ValueError(f'the phrase "{phrase}" has over {_MOST_FORMS} wordings; split it')
+    return map("".join, product(*choices))
+
+
+def _spellings(phrase: str) -> tuple[str, ...]:
+    plain = phrase if phrase.isascii() else phrase.translate(_SPELT_OUT)
+    return (phrase,) if plain == phrase else (phrase, plain)
 
 
 class PhraseFinder:
     def __init__(self, sources: Iterable[Mapping[str, Iterable[str]]]) -> None:
-        names_of: dict[str, list[str]] = {}
+        names_of: dict[str, tuple[str, ...]] = {}
         for lists in sources:
             for name, phrases in lists.items():
                 for phrase in phrases:
                     for form in forms(phrase):
-                        names = names_of.setdefault(form, [])
+                        names = names_of.get(form, ())
                         if name not in names:
-                            names.append(name)
+                            names_of[form] = (*names, name)
         self._automaton = ahocorasick.Automaton()
         for form, names in names_of.items():
             # The text is padded with a space, which moves each end by one.
-            self._automaton.add_word(form, (len(form.lstrip()), int(form[-1] == " "), tuple(names)))
+            self._automaton.add_word(form, (len(form.lstrip()), int(form[-1] == " "), names))
         self._automaton.make_automaton()
 
     def find(self, folded: str) -> list[Hit]:

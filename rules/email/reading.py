@@ -64,6 +64,10 @@ class Reading:
         footer = self.text.rfind("\n", 0, min(marks)) if marks else -1
         return min(footer, _OPENING) if footer > self.subject[1] + 2 else _OPENING
 
+    @property
+    def opening_hits(self) -> list[Hit]:
+        return self._hits[: bisect_right(self._hits, self.opening_end, key=_END)]
+
     def within(self, name: str, start: int, end: int) -> list[Span]:
         """The list's phrases that lie wholly in a stretch of the text."""
         spans = self.spans.get(name)
@@ -144,7 +148,7 @@ class Reading:
     def opening_dates(self) -> list[FoundDate]:
         days: list[FoundDate] = []
         at = 0
-        while at < min(_OPENING, len(self.text)):
+        while at < min(self.opening_end, len(self.text)):
             sentence = self.sentence(at)
             days += self.dates(sentence)
             at = sentence[1]

@@ -61,8 +61,11 @@ def _in_quotation_marks(text: str, span: Span, sentence: Span) -> bool:
 
 def _denied(reading: Reading, span: Span, start: int, end: int) -> bool:
     before = reading.within("negation", start, span[0])
-    if before and reading.words_between(before[-1][1], span[0]) <= _NEGATION_REACH:
-        return True
+    if before:
+        # In "no claim for damage or arrears", the denial carries over the "or".
+        reach = _NEGATION_REACH * (2 if reading.before("either", span[0], 2) else 1)
+        if reading.words_between(before[-1][1], span[0]) <= reach:
+            return True
     after = reading.within("denial", span[1], end)
     if after and reading.words_between(span[1], after[0][0]) <= _NEGATION_REACH:
         return True

@@ -54,9 +54,8 @@ def as_finding(
         # Its receipt will come from the biller, and not from whoever passed it on.
         issuer = registered_domain(found.forwarded_from.rpartition("@")[2])
         name = f"{one_line(issuer, 40)} (forwarded)"
-    matter = (
-        (not found.unsure and rule.title) or one_line(bare_subject(content.subject), 70) or "(no subject)"
-    )
+    title = "" if found.unsure else rule.titles.get(found.about, rule.title)
+    matter = title or one_line(bare_subject(content.subject), 70) or "(no subject)"
     return Finding(
         finding_id=sha256(f"{envelope.source_id}\n{role}")[:24],
         source_id=envelope.source_id,

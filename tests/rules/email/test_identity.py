@@ -64,6 +64,18 @@ def test_a_reassuring_grant_letter_keeps_its_expiry_and_loses_its_text():
     assert (finding.kind, finding.due, finding.urgent) == ("legal", date(2029, 3, 9), False)
 
 
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("Your temporary visa expires on 2 April.", "your visa expires"),
+        ("Ihr Reisepass läuft am 2. April ab.", "your passport expires"),
+        ("Votre titre de séjour expire le 2 avril.", "your permit expires"),
+    ],
+)
+def test_the_title_names_the_document_although_the_text_is_gone(text, title):
+    assert case(text).judged_by(packaged_judge()).title == f"Brook Energy: {title}"
+
+
 def test_the_digest_alone_gives_the_verdict_that_the_text_would():
     judge = packaged_judge()
     withheld = [

@@ -98,6 +98,35 @@ def test_an_appointment_has_a_day_and_no_deadline():
     assert (finding.kind, finding.happens_on, finding.due) == ("appointment", date(2026, 3, 12), None)
 
 
+@pytest.mark.parametrize("change", ["to 19 March at 09:15", "from 12 March to 19 March"])
+def test_a_moved_appointment_happens_on_its_new_day(change):
+    finding = judged(f"Your appointment with Dr Osei has been moved {change}.")
+    assert (finding.visibility, finding.happens_on, finding.due) == ("act", date(2026, 3, 19), None)
+
+
+def test_a_change_to_a_trip_that_is_over_is_only_review():
+    assert judged("Your train on 12 March was cancelled.").visibility == "act"
+    assert judged("Your train on 2 March was cancelled.").visibility == "review"
+
+
+def test_by_then_points_back_to_the_day_before_it():
+    finding = judged("The movers come on Thursday. Could you send me the plan by then?", sender=FRIEND)
+    assert (finding.visibility, finding.due) == ("act", date(2026, 3, 12))
+
+
+@pytest.mark.parametrize(
+    ("subject", "text"),
+    [
+        ("Automatic reply: roof", "Thanks for writing."),
+        ("Re: roof", "I'm away until 20 March. If it is urgent, please call Jo by Friday."),
+        ("Re: toit", "Je suis actuellement absente et vous répondrai à mon retour."),
+    ],
+)
+def test_an_out_of_office_reply_says_what_it_is(subject, text):
+    finding = judged(text, subject, FRIEND)
+    assert finding.visibility == "note" and "automatic_reply" in finding.reason_codes
+
+
 @pytest.mark.parametrize(
     "sent",
     [

@@ -26,7 +26,11 @@ def test_every_name_in_the_pack_exists():
         assert {
             name for each in rule.patterns for name in each.names
         } <= lists | SENTENCE_FACTS | MESSAGE_FACTS
-    assert {*PACK.signals.asserted, *PACK.signals.ignored, *PACK.senders.topics} <= lists
+        assert rule.titles.keys() <= lists
+    signals = PACK.signals
+    assert {*signals.asserted, *signals.alarms, *signals.ignored, *PACK.senders.topics} <= lists
+    assert {name for family in signals.families.values() for name in family} <= lists
+    assert lists.isdisjoint(signals.families)
 
 
 def test_every_language_has_every_list():

@@ -1,0 +1,77 @@
+"""A frozen, additive scorer: how much a message as a whole reads like an obligation of the operator's."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from rules.email.matching import Matched
+from rules.email.pack import Level, Pack, Rule
+from rules.email.reading import Reading
+from rules.records.base import Visibility
+from rules.records.finding import Kind
+
+_SHOWN = 6
+_DEMANDS = ("setback", "near deadline", "ask with near date", "at_once", "stake")
+_PRESSING = {Kind.APPOINTMENT: ("setback",), Kind.BILL: _DEMANDS, Kind.QUESTION: _DEMANDS}
+_IMPERSONAL = ("circular", "mailshot", "marketing")
+
+
+def doubted(signs: frozenset[str], matches: Sequence[Matched], reading: Reading, pack: Pack) -> list[Matched]:
+    """The matches to hold at review, as the mail is of another sort: an offer, a story or an all-clear."""
+    signals, scorer = pack.signals, pack.scorer
+    sure = [match for match in matches if not match.unsure and _may_be_doubted(match.rule, signs)]
+    asked = "person" in signs and any(match.rule.addressed for match in sure)
+    billed = any(
+        reading.says(each, "own_payment", "still_owed") and reading.amounts(each)
+        for match in sure
+        for each in match.sentences
+    )
+    trusted = asked or billed or not signs.isdisjoint(("official", "record"))
+    if signs.isdisjoint(signals.all_clear) and (trusted or signs.isdisjoint(signals.doubt_grounds)):
+        return []
+    # A subject alone may be a pun, and a sentence with no "you" may be about anyone.
+    body = [each for match in sure for each in match.sentences if each[0] >= reading.subject[1]]
+    direct = "mailshot" not in signs and any(
+        "you in subject" in signs or reading.says(each, "you", "request") for each in body
+    )
+    least = scorer.doubt_below if trusted or direct else scorer.agree_from
+    return sure if total(signs, scorer.weights) < least else []
+
+
+def _may_be_doubted(rule: Rule, signs: frozenset[str]) -> bool:
+    """The operator's own rules always hold, and "no action is needed" doesn't move a visa's last day."""
+    lasting = rule.kind is Kind.LEGAL and rule.level is Level.DATED and signs.isdisjoint(_IMPERSONAL)
+    return rule.binds and not (rule.phrases or rule.senders or lasting)
+
+
+def verdict(signs: frozenset[str], matches: Sequence[Matched], pack: Pack) -> Visibility:
+    """What the signs make of a message. `matches` are in order of visibility."""
+    scorer, signals, first = pack.scorer, pack.signals, matches[0] if matches else None
+    score = total(signs, scorer.weights)
+    seconded = any(match.unsure and match.rule.binds for match in matches)
+    strong = (seconded or not signs.isdisjoint(signals.act_grounds)) and score >= (
+        scorer.agree_from if seconded and "selling" not in signs else scorer.act_from
+    )
+    if first and first.rule.level is Level.NOTE:
+        # A receipt or a notice of a direct debit has every sign of a bill.
+        return Visibility.REVIEW if strong and "auto_reply" not in signs else Visibility.NOTE
+    if strong and signs.isdisjoint(signals.act_barred_by) and not (first and _can_wait(first, signs)):
+        return Visibility.ACT
+    grounded = (
+        not signs.isdisjoint(signals.act_grounds + signals.review_grounds) or {"near date", "you"} <= signs
+    )
+    return Visibility.REVIEW if grounded and score >= scorer.review_from else Visibility.NOTE
+
+
+def _can_wait(match: Matched, signs: frozenset[str]) -> bool:
+    """A new bill, a question or a booking is only review while nothing in it presses."""
+    pressing = _PRESSING.get(match.rule.kind)
+    return pressing is not None and not match.unsure and signs.isdisjoint(pressing)
+
+
+def total(signs: Iterable[str], weights: Mapping[str, int]) -> int:
+    return sum(weights.get(sign, 0) for sign in signs)
+
+
+def explained(signs: Iterable[str], weights: Mapping[str, int]) -> str:
+    heaviest = sorted(signs, key=lambda sign: (-abs(weights.get(sign, 0)), sign))[:_SHOWN]
+    parts = ", ".join(f"{sign.replace('_', ' ')} {weights.get(sign, 0):+}" for sign in heaviest)
+    return f"Score {total(signs, weights)}, mostly from: {parts}."

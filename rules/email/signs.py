@@ -1,0 +1,147 @@
+"""The named signs that a message shows, for the scorer to weigh. None depends on its language."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from datetime import date
+
+from rules.dates import FoundDate
+from rules.email.deadline import earliest, is_deadline, is_near
+from rules.email.pack import Signals
+from rules.email.phrases import Span
+from rules.email.reading import Reading
+from rules.email.stance import asserted, is_imperative
+
+_TIMES = {2: "twice", 3: "thrice", 5: "throughout"}
+# Real bills carry list headers and offers in their footers, so no fact that rests on those alone is a sign.
+_NO_SIGNS = frozenset({"bulk", "broadcast", "pitch"})
+_MARKS = {"!": "exclamation", "?": "question", '"': "quotation", "“": "quotation", "«": "quotation"}
+_GREETING_LENGTH = 35  # characters
+
+_Phrase = tuple[str, int]  # a family, and where one of its phrases ends
+
+
+class SignReader:
+    def __init__(self, signals: Signals) -> None:
+        self._claims = signals.claims
+        self._ignored = frozenset(signals.ignored)
+        self._alarms = frozenset(signals.alarms)
+        self._family = {name: family for family, names in signals.families.items() for name in names}
+        claimed = (signals.families[family] for family in signals.claims)
+        self._checked = self._alarms.union(signals.asserted, *claimed)
+
+    def read(self, reading: Reading, facts: frozenset[str], sent_on: date) -> frozenset[str]:
+        """Only the opening counts, as a footer says the same in every message."""
+        found = {"service sender" if fact == "service" else fact for fact in facts - _NO_SIGNS}
+        phrases = {*_implied(reading)}
+        alarms: dict[Span, bool] = {}
+        subject_end = reading.subject[1]
+        for start, end, lists in reading.opening_hits:
+            if self._ignored.issuperset(lists):
+                continue
+            holds = self._checked.isdisjoint(lists) or asserted(
+                reading, (start, end), reading.sentence(start)
+            )
+            for name in lists:
+                if name in self._alarms:
+                    alarms[start, end] = holds
+                if name in self._ignored or (not holds and name in self._checked):
+                    continue
+                found.add(name)
+                if end <= subject_end:
+                    found.add(f"{name} in subject")
+                if name in self._family:
+                    phrases.add((self._family[name], end))
+                elif name == "action" and is_imperative(reading, reading.sentence(start)):
+                    found.add("imperative")
+                    phrases.add(("ask", end))
+        found.update(_counted(reading, phrases), self._pairs(reading, phrases, sent_on))
+        found.update(_alarm(reading, alarms), _layout(reading), _days(reading, sent_on))
+        return frozenset(found.union(_mailing(reading, found)))
+
+    def _pairs(self, reading: Reading, phrases: set[_Phrase], sent_on: date) -> Iterator[str]:
+        sentences: defaultdict[Span, set[str]] = defaultdict(set)
+        for family, end in phrases:
+            if family in self._claims:
+                sentences[reading.sentence(end - 1)].add(family)
+        for sentence, claims in sentences.items():
+            here = claims | reading.names(sentence)
+            if any(_is_soon(reading, day, sent_on) for day in reading.dates(sentence)):
+                here.add("near date")
+            if reading.amounts(sentence):
+                here.add("amount")
+            for claim in claims:
+                yield from (f"{claim} with {other}" for other in self._claims[claim] if other in here)
+
+
+def _implied(reading: Reading) -> Iterator[_Phrase]:
+    """What the shape of a sentence says, whatever its words."""
+    for start, end in reading.within("condition", 0, reading.opening_end):
+        # "If the form isn't here on Friday" is a threat.
+        if reading.says(sentence := reading.sentence(start), "negation") and reading.dates(sentence):
+            yield "stake", end
+    for amount in reading.amounts((0, reading.opening_end)):
+        if reading.before("bargain", amount.start, 0) or reading.after("bargain_after", amount.end, 0):
+            yield "selling", amount.end
+
+
+def _counted(reading: Reading, phrases: set[_Phrase]) -> Iterator[str]:
+    lead = reading.sentence(min(reading.subject[1] + 2, len(reading.text)))
+    if lead[1] - lead[0] < _GREETING_LENGTH and lead[1] < len(reading.text):
+        lead = lead[0], reading.sentence(lead[1])[1]
+    for family, end in phrases:
+        if end <= lead[1]:
+            yield f"{family} in subject" if end <= reading.subject[1] else f"{family} at the start"
+    for family, count in Counter(family for family, _ in phrases).items():
+        yield family
+        yield from (f"{family} {word}" for least, word in _TIMES.items() if count >= least)
+
+
+def _alarm(reading: Reading, alarms: dict[Span, bool]) -> Iterator[str]:
+    """Lookalikes mention trouble only to deny it, to suppose it, or to catch the eye."""
+    real = [span for span, holds in alarms.items() if holds]
+    empty = {end for (_, end), holds in alarms.items() if not holds}
+    if empty:
+        yield "empty alarm"
+    if len(empty) > 1:
+        yield "empty alarm twice"
+    if empty and not real:
+        yield "empty alarm alone"
+    if real and real[-1][1] <= reading.subject[1]:
+        yield "empty alarm in subject"
+
+
+def _mailing(reading: Reading, found: set[str]) -> list[str]:
+    """A way to unsubscribe counts only where nothing shows that the mail is about the reader's account."""
+    if "list_footer" not in reading.spans or not found.isdisjoint(("record", "official")):
+        return []
+    holds = {
+        "mailshot": not found.isdisjoint(("selling", "pastime")),
+        "opt-out": "own_affair" not in found,
+        "circular": found.isdisjoint(("own_affair", "greeted")),
+    }
+    return [sign for sign in holds if holds[sign]]
+
+
+def _layout(reading: Reading) -> Iterator[str]:
+    text, subject_end = reading.text, reading.subject[1]
+    for mark, name in _MARKS.items():
+        if (at := text.find(mark, 0, reading.opening_end)) >= 0:
+            yield f"{name} in subject" if at < subject_end else name
+    if reading.folded.find("0000", 0, subject_end) >= 0:
+        yield "number in subject"
+    if any(amount.value > 0 for amount in reading.amounts((0, reading.opening_end))):
+        yield "amount"
+
+
+def _days(reading: Reading, sent_on: date) -> Iterator[str]:
+    for day in reading.opening_dates:
+        if is_deadline(reading, day):
+            distance = "near" if is_near(day, sent_on) else "far" if earliest(day) > sent_on else "past"
+            yield f"{distance} deadline"
+        if _is_soon(reading, day, sent_on):
+            yield "near date"
+
+
+def _is_soon(reading: Reading, day: FoundDate, sent_on: date) -> bool:
+    """A bare "today" mostly tells what has happened."""
+    return is_near(day, sent_on) and (earliest(day) > sent_on or is_deadline(reading, day))

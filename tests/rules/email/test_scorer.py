@@ -1,0 +1,58 @@
+import pytest
+
+from fixtures.labelled import packaged_cases
+from resources.rule_packs import email_judge
+from rules.records.settings import Settings
+from tests.support.judged import FRIEND, judged, packaged_judge, rule_ids
+
+PUN = "Your payment is overdue!"
+PITCH = "To yourself, that is. Our gorgeous new range is perfect for picnics, and you'll love it."
+MENU = "Shop | Deals | Recipes | Rewards\n\n{}\n\nDiscover our amazing offers!\n\nUnsubscribe"
+
+
+def test_a_match_in_mail_of_another_sort_is_held_at_review_and_says_why():
+    finding = judged(PITCH, PUN)
+    assert finding.visibility == "review"
+    assert rule_ids(finding)[:2] == ["bill.overdue", "general.other-sort"]
+    assert "selling" in finding.matched_evidence[1].sentence
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "Account number: 5520193\nYour payment failed.",
+        "Your payment of $84.20 failed.",
+        "Amount due: $84.20\nDue date: 12 March",
+    ],
+)
+def test_a_notice_with_its_particulars_is_act_among_any_offers(notice):
+    assert judged(MENU.format(notice), "Your account", bulk=True).visibility == "act"
+
+
+def test_the_operators_own_rule_is_never_doubted(tmp_path):
+    pack = tmp_path / "pack.toml"
+    pack.write_text('[[rule]]\nid = "mine"\nlevel = "act"\nphrases = ["picnics"]\n')
+    assert judged(PITCH, PUN, judge=email_judge(Settings(), pack)[0]).visibility == "act"
+
+
+def test_an_all_clear_that_hangs_on_a_condition_reassures_nobody():
+    text = "There was a sign-in from a new device. If this was you, there is nothing to do."
+    assert judged(text, "New sign-in").visibility == "act"
+
+
+def test_list_headers_are_no_sign():
+    judge = packaged_judge()
+    assert not {"bulk", "broadcast", "list_footer"} & judge.pack.scorer.weights.keys()
+    cases = [case for case in packaged_cases()[::4] if case.expect == "act" and not case.bulk]
+    hidden = [
+        c.id for c in cases if c.model_copy(update={"bulk": True}).judged_by(judge).visibility == "note"
+    ]
+    assert len(cases) > 100 and hidden == []
+
+
+def test_a_threat_with_a_near_day_is_act_without_any_keyword():
+    finding = judged(
+        "The key is still in your coat. If it isn't here on Thursday, we lose the van.", sender=FRIEND
+    )
+    assert (finding.visibility, str(finding.due)) == ("act", "2026-03-12")
+    assert "general.signals" in rule_ids(finding)
