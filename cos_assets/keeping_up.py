@@ -11,6 +11,8 @@ from threading import Event
 
 from cos_assets import parts
 from cos_assets.dagster_home import write_dagster_yaml
+from cos_assets.domains import begun_domains
+from cos_assets.domains.declaration import Domain
 from cos_assets.supervisor import Death, Supervisor, log
 from resources.alerts import raise_alert
 from resources.config import load_config
@@ -27,12 +29,14 @@ _DAGSTER = (parts.CODE, parts.DAEMON, parts.UI)
 
 def keep_up(home: Home, supervisor: Supervisor, code: Path, stop: Event, say: Callable[[str], None]) -> None:
     loaded = load_config(home).settings
+    begun = begun_domains(loaded, home)
     with _bounded_log(home):
         try:
             while not stop.is_set():
                 # A full or missing disk must not take down the parts that still work.
                 with suppress(OSError):
                     loaded = _follow_config(home, supervisor, loaded, say)
+                    begun = _follow_domains(home, supervisor, loaded, begun)
                 with suppress(OSError):
                     _prepare_storage(home, supervisor, code)
                 for death in supervisor.tend(time.monotonic()):
@@ -67,6 +71,17 @@ def _follow_config(
     if settings.phone != loaded.phone:
         supervisor.stop(parts.ENDPOINT)
     return settings
+
+
+def _follow_domains(
+    home: Home, supervisor: Supervisor, settings: Settings, loaded: list[Domain]
+) -> list[Domain]:
+    """The brief's job gains a domain's steps with its first source or fact."""
+    begun = begun_domains(settings, home)
+    if begun == loaded or is_locked(home, "run"):
+        return loaded
+    supervisor.stop(*_DAGSTER)
+    return begun
 
 
 def _timing(settings: Settings) -> object:

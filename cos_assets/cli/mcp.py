@@ -8,9 +8,10 @@ def mcp() -> None:
     """Give an assistant the brief, open items, search and evidence, by MCP on standard input and output.
 
     It can change nothing unless assistant.writes is true, and sees none of assistant.hidden_domains.
+    Name this command in the assistant's list of MCP servers.
 
     \b
-    Example, as the command in an assistant's list of MCP servers:
+    Example:
       cos mcp
     """
     from cos_assets.cli.search import every_domain

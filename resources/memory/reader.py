@@ -30,7 +30,8 @@ class FactReader:
 
     def collect(self, cursor: Cursor | None, intake: Intake) -> tuple[SourceReport, Cursor | None]:
         today = self._job.at.astimezone(self._job.settings.zone).date()
-        proofs, warnings, position, due = [], [], {}, []
+        proofs, position, due = [], {}, []
+        warnings: list[Notice] = []
         for domain in sorted({*fact_domains(self._home), *(cursor or {})}):
             facts, ids, unreadable = self._read(domain)
             first, second = Tally.of("reading the facts", facts.records), Tally.of("a scan of its lines", ids)

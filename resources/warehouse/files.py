@@ -37,6 +37,8 @@ class Files:
         return [artefact for chain in Chain.every(self.home) for artefact in self._of(chain)]
 
     def _ledger(self, name: str) -> list[Path]:
+        if name == "facts":
+            return sorted(self.home.fact_ledgers.glob("*.jsonl"))
         if name == "runs" and self.span:
             return [self.home.run_ledger(day) for day in self._days]
         if name == "runs":

@@ -17,8 +17,8 @@ LONGEST = 2000  # characters
 
 # People note a secret more loosely than a service mails one, so here all the rest of the clause goes.
 _NOTED_SECRET = re.compile(
-    r"\b(?P<label>(?:password|passphrase|passcode|pin|(?:safe|lock|padlock) combination"
-    r"|combination(?=[^,;]*\d)|recovery (?:key|code)|seed phrase)"
+    r"\b(?P<label>(?:password|passphrase|passcode|(?:safe|lock|padlock) combination"
+    r"|(?:combination|pin)(?=[^,;]*\d)|recovery (?:key|code)|seed phrase)"
     r"(?: (?:for|to|of)(?: [^\s:,;]+){1,4}?)?(?: is:? | ?[:=] ?))"
     r"(?!(?:in|on|at|with|under|kept|stored|saved|written|due|valid|expir\w+|the same|not)\b"
     r"|\[\w+\](?:[,;.]|$))"

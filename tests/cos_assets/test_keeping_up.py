@@ -37,6 +37,12 @@ def test_a_changed_time_zone_restarts_dagster_but_not_during_a_run(installation,
     wait_for(lambda: lines.count("started") == 2)
 
 
+def test_the_first_fact_restarts_dagster_so_that_its_job_gains_the_domain(installation, keep_up):
+    lines = keep_up("echo started; exec sleep 600")
+    installation.cos("remember", "The spare key is with the neighbour")
+    wait_for(lambda: lines.count("started") == 2)
+
+
 def test_dagsters_folder_and_the_log_are_made_again_when_they_are_deleted(installation, keep_up):
     lines = keep_up("echo started; exec sleep 600")
     shutil.move(installation.home.var, installation.mailbox.with_name("deleted"))

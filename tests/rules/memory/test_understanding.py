@@ -86,6 +86,7 @@ def test_secrets_and_id_numbers_are_taken_out(text, secret):
 
 def test_where_a_secret_is_kept_is_no_secret():
     assert not understood("the wifi password is on the fridge").redacted
+    assert not understood("the rolling pin is broken").redacted
 
 
 @pytest.mark.parametrize(
