@@ -70,7 +70,8 @@ class DropEndpoint:
         """Its signature admits it. A sender gets no token, which would also let it correct items."""
         body, headers = await _body(request, posting.MOST_BYTES), request.headers
         settings, at = load_config(self.home).settings, self.clock()
-        is_known = name in settings.sources and settings.sources[name].kind == posting.KIND
+        source = settings.sources.get(name)
+        is_known = source and source.kind == posting.KIND and signing.has_key(self.home, name)
         if not (is_known and signing.is_signed(signing.signing_key(self.home, name), headers, body)):
             return plain(401, "The signature is wrong. On the server, see: cos source add webhook --help")
         if not signing.is_timely(headers, at):

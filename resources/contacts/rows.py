@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 from rules.contacts.book import Card, address_in
@@ -67,6 +68,15 @@ def _order_shown(days: Iterable[str]) -> DateOrder | None:
     return "dmy" if local and all(day[2] == "." for day in local) else None
 
 
+def _worded(text: str) -> str:
+    """As a spreadsheet may have rewritten it."""
+    words = " ".join(re.split(r"[\s,.-]+", text))
+    for form in ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"):
+        with suppress(ValueError):
+            return datetime.strptime(words, form).replace(tzinfo=UTC).date().isoformat()
+    raise ValueError("is not a date such as 1984-03-09")
+
+
 def _birthday(text: str, order: DateOrder | None) -> str | None:
     if _NO_DAY.fullmatch(text):
         return None
@@ -78,7 +88,7 @@ def _birthday(text: str, order: DateOrder | None) -> str | None:
             raise ValueError("has two readings. Import the file again with --date-order dmy or mdy")
         day, month = (first, second) if order == "dmy" or int(first) > 12 else (second, first)
     else:
-        raise ValueError("is not a date such as 1984-03-09")
+        return _worded(text)
     try:
         real = date(_LEAP_YEAR if year in _NO_YEAR else int(year), int(month), int(day))
     except ValueError:

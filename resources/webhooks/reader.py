@@ -12,6 +12,7 @@ from resources.drop import drop_stamp
 from resources.mail.mail_intake import MailIntake
 from resources.sources import Assignment, Cursor, Intake
 from resources.webhooks.posting import KIND, Posted, drop_kind
+from resources.webhooks.signing import has_key
 from rules.email.envelope import MailLocator
 from rules.email.guards import work_breach
 from rules.records.base import Notice
@@ -36,11 +37,7 @@ class WebhookReader:
             self._second_count()
         except OSError as error:
             return self._unreadable(error)
-        if self._assignment.settings.phone.drop:
-            return SourceReport(source=name, probe="opened the drop folder")
-        text = f'"{name}" can\'t post, as the drop endpoint is off. Run: cos config set phone.drop true'
-        off = Notice(code="drop_endpoint_off", text=text)
-        return SourceReport(source=name, probe="opened the drop folder", warnings=(off,))
+        return SourceReport(source=name, probe="opened the drop folder", warnings=tuple(self._obstacles()))
 
     def collect(self, cursor: Cursor | None, intake: Intake) -> tuple[SourceReport, Cursor | None]:
         report = self.probe()
@@ -67,6 +64,16 @@ class WebhookReader:
 
     def waiting(self, intake: Intake) -> Iterator[Path]:
         return (path for path in self._files() if not intake.located([key_of(path)]))
+
+    def _obstacles(self) -> Iterator[Notice]:
+        assignment, name = self._assignment, self._assignment.name
+        if not assignment.settings.phone.drop:
+            text = f'"{name}" can\'t post, as the drop endpoint is off. Run: cos config set phone.drop true'
+            yield Notice(code="drop_endpoint_off", text=text)
+        if not has_key(assignment.home, name):
+            fix = f"cos source add webhook {name} --from {assignment.source.user}"
+            text = f'"{name}" can\'t post, as its key is missing. For a new one, run: {fix}'
+            yield Notice(code="webhook_key_missing", text=text)
 
     def _take(self, path: Path, intake: Intake) -> None:
         assignment, key = self._assignment, key_of(path)

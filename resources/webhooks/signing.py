@@ -12,8 +12,13 @@ from resources.own_secrets import own_secret
 TOLERANCE_SECONDS = 300
 
 
+def has_key(home: Home, sender: str) -> bool:
+    """Backups hold none. One made unasked would leave the sender locked out, and nobody told."""
+    return (home.secrets / _secret_name(sender)).exists()
+
+
 def signing_key(home: Home, sender: str, *, renew: bool = False) -> str:
-    return "whsec_" + base64.b64encode(own_secret(home, f"webhook-{sender}", renew=renew).encode()).decode()
+    return "whsec_" + base64.b64encode(own_secret(home, _secret_name(sender), renew=renew).encode()).decode()
 
 
 def is_signed(key: str, headers: Mapping[str, str], body: bytes) -> bool:
@@ -29,3 +34,7 @@ def is_signed(key: str, headers: Mapping[str, str], body: bytes) -> bool:
 def is_timely(headers: Mapping[str, str], at: datetime) -> bool:
     stamp = headers.get("webhook-timestamp", "")
     return bool(re.fullmatch("[0-9]{1,12}", stamp)) and abs(at.timestamp() - int(stamp)) <= TOLERANCE_SECONDS
+
+
+def _secret_name(sender: str) -> str:
+    return f"webhook-{sender}"

@@ -68,6 +68,10 @@ def test_an_ambiguous_birthday_is_left_out_with_the_reason_until_its_order_is_gi
     assert read(export, "dmy").cards[0].birthday == "1984-04-03"
 
 
+def test_a_birthday_that_a_spreadsheet_put_into_words_is_read(read):
+    assert read(GOOGLE.replace("1984-03-19", "19-Mar-1984")).cards == [ZOE]
+
+
 def test_one_bad_address_is_named_and_stops_nobody(read):
     found = read(GOOGLE + "Bo,,,,,,bo at home\n")
     assert (found.cards, found.left_out) == ([ZOE], ['Bo: "bo at home" is not a mail address.'])

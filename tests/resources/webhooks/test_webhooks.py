@@ -97,6 +97,13 @@ def test_a_damaged_post_is_a_review_item_and_a_missed_one_fails_the_second_count
     assert life_of(installation, ALARM) == ["received", "routed", "failed", "surfaced"]
 
 
+def test_a_key_lost_in_a_restore_is_told_in_the_brief(installation, alarm):
+    (installation.home.secrets / "webhook-alarm").unlink()
+    assert alarm.post(NEWS) == 401
+    installation.run()
+    assert installation.warning_codes() == ["webhook_key_missing"]
+
+
 def test_the_signature_is_the_one_that_standard_webhooks_publishes():
     headers = {
         "webhook-id": "msg_p5jXN8AQM9LWM0D4loKWxJek",
