@@ -50,6 +50,11 @@ _TO_SIGN_IN = re.compile(
     r"|pour (?:vous|te) connecter|para (?:iniciar sesión|verificar))"
 )
 _NAMES_A_VALUE = re.compile(rf"(?:[ -]?(?:code|number))?(?: ?:| {IS}\b| [0-9]{{4}})")
+# Groups joined by hyphens may be all letters, and backup codes come several to a line.
+_GROUPS = r"(?:[A-Z0-9]{3,5}(?:-[A-Z0-9]{3,5}){1,3}|[a-z0-9]{4,5}(?:-[a-z0-9]{4,5}){1,3})(?![\w-])"
+_GROUPED = re.compile(rf"[\s,*]{{0,12}}({_GROUPS})")
+_LETTER_GROUPS = re.compile(r"[A-Z]{3,5}(?:-[A-Z]{3,5}){1,3}")
+_INTRODUCED = re.compile(rf"(?: {IS}| are| ?:){{1,2}}")
 _YEAR = re.compile(r"(?:19|20)[0-9]{2}")
 _ORDINARY = re.compile(rf"[0-9]+(?:st|nd|rd|th|am|pm|min\w*|h\w*|{MONTH}[0-9]*)", re.I)
 _REACH = 140
@@ -62,6 +67,7 @@ def codes_in(text: Text, subject: str = "") -> Iterator[Span]:
         certain |= is_certain
         yield from _after(text, noun, is_certain)
         yield from _before(text, noun)
+        yield from _grouped(text, noun, is_certain)
     if not text.has_digits:
         return
     unnamed: list[re.Match[str]] = []
@@ -124,6 +130,14 @@ def _after(text: Text, noun: re.Match[str], is_certain: bool) -> Iterator[Span]:
         if fits and _is_free(text, found, named=direct):
             yield _span(found)
             return
+
+
+def _grouped(text: Text, noun: re.Match[str], is_certain: bool) -> Iterator[Span]:
+    last = _INTRODUCED.match(text.lower, noun.end())
+    while last and (last := _GROUPED.match(text.original, last.end())):
+        if not (is_certain or _LETTER_GROUPS.fullmatch(last[1])) or not _is_free(text, last, named=True):
+            return
+        yield _span(last)
 
 
 def _before(text: Text, noun: re.Match[str]) -> Iterator[Span]:
