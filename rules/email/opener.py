@@ -53,7 +53,9 @@ class Opener:
         for code in covered[1:]:
             hits = sorted(hits + self._finder(code).find(folded), key=itemgetter(1))
         language = covered[0] if len(covered) == 1 and not unread else None
-        read_dates = partial(self._find_dates, today=self._written_on(words, sent_on, language), language=language)
+        read_dates = partial(
+            self._find_dates, today=self._written_on(words, sent_on, language), language=language
+        )
         dollar = partial(dollar_currency, text, content.sender.rpartition("@")[2])
         signature = fold(f"{content.sender_name} {content.sender}"[:300])
         topics = self._topics & self._finder(covered[0]).names(signature)

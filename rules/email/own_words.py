@@ -21,7 +21,9 @@ _HEADER = re.compile(
     r"|sent|date|to|cc|reply-to|gesendet|datum|an|envoyé|à|pour|enviado(?: el)?|fecha|para) ?:\*? ?"
 )
 _ORIGIN = re.compile(r"\n[> *]{0,6}(?:From|Von|De) ?:[^\n@]{0,120}?([\w.+-]{1,64}@[\w.-]{1,100}\w)")
-_FIRST_SENT = re.compile(r"\n[> *]{0,6}(?:Date|Sent|Datum|Gesendet|Envoyé|Enviado(?: el)?|Fecha) ?:([^\n]{6,80})")
+_FIRST_SENT = re.compile(
+    r"\n[> *]{0,6}(?:Date|Sent|Datum|Gesendet|Envoyé|Enviado(?: el)?|Fecha) ?:([^\n]{6,80})"
+)
 # The end of a line that a mail program broke: a long one, not followed by a bullet or a label.
 _WRAP = re.compile(r"\n(?<=[^\n]{55}\n)(?![\n*•-]|[A-ZÀ-Ý][^\n:.]{1,24}: )")
 _MARKS = ("\n>", "\n--", "\n__", ":\n", "\nFrom:", "\nVon:", "\nDe:", "\nDe :", "\n*From:")
@@ -51,7 +53,9 @@ def own_words(subject: str, text: str) -> OwnWords:
             return words
         sent = _FIRST_SENT.search(padded, origin.end(), origin.end() + 600)
         return words._replace(
-            origin=origin[1].lower(), first_sent=sent[1] if sent else "", covering_note=padded[: origin.start()]
+            origin=origin[1].lower(),
+            first_sent=sent[1] if sent else "",
+            covering_note=padded[: origin.start()],
         )
     return OwnWords(subject, _WRAP.sub(" ", text), forwarded, reply)
 
