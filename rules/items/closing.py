@@ -76,7 +76,11 @@ def _same_amount(bill: Matter, payment: Finding) -> bool:
 
 def _settles(payment: Finding, bill: Matter) -> bool:
     short = payment.amount is not None and bill.amount is not None and payment.amount < bill.amount
-    return payment.payment is Payment.PAID and not short
+    # Mail written after the bill may still be thanking the operator for an earlier one.
+    earlier = payment.happens_on is not None and payment.happens_on < bill.first.dated.date() - timedelta(
+        days=1
+    )
+    return payment.payment is Payment.PAID and not (short or earlier)
 
 
 def _could_be_part(payment: Finding, bill: Matter) -> bool:

@@ -121,7 +121,11 @@ class _Folding:
             place, self._dismissed_like(matter, place), placing.today, self.settings.horizons
         )
         dated = matter.dated_by or matter.last.finding
-        lead = next((each for each in reversed(matter.raised_by) if each.finding.urgent), matter.last)
+        # A vague follow-up must not take the title and the reasons from the bill itself.
+        lead = max(
+            reversed(matter.raised_by),
+            key=lambda each: (each.finding.urgent, each.finding.kind is matter.kind),
+        )
         hinted = matter.possibly_paid and not matter.closed_by
         reasons = [*lead.finding.reason_codes, place.reason, "possibly_paid" if hinted else ""]
         hidden = _DATE_REASONS if given or dated.due else frozenset()

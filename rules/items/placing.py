@@ -49,7 +49,9 @@ class Placing:
     @property
     def long_overdue(self) -> bool:
         since = self.deadline or (self._day(self.matter.first.dated) if self.urgent else None)
-        days = self.settings.horizons.long_overdue
+        days, dated = self.settings.horizons.long_overdue, self.matter.dated_by
+        if dated and dated.deadline == self.deadline and dated.due_candidates:
+            since = max(dated.due_candidates)  # either reading may be the true one
         if since is None or self.kind not in (Kind.BILL, Kind.TASK, Kind.QUESTION):
             return False
         return (self.today - since).days >= days and self._has_lingered(self.settings.horizons.linger)

@@ -63,7 +63,7 @@ class Finding(Record):
     due: date | None = None  # a day that binds the operator
     due_text: str = ""  # as the message wrote it
     due_candidates: tuple[date, ...] = ()  # the readings of an ambiguous `due_text`
-    happens_on: date | None = None  # the day of an appointment or trip
+    happens_on: date | None = None  # the day of an appointment, a trip or a payment
     amount: Decimal | None = None  # owed; for a payment, paid
     currency: str | None = None
     payment: Payment | None = None

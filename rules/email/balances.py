@@ -1,0 +1,43 @@
+"""Mail in which a payment and a debt stand side by side, and which of the two it is about."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from rules.dates import FoundDate
+from rules.email.deadline import earliest, is_deadline
+from rules.email.phrases import Span
+from rules.email.reading import Reading
+
+_MOST = 40
+
+
+def nothing_owed(reading: Reading) -> bool:
+    """A statement keeps its due date when every sum on it is nil, or the one labelled as owed is a credit."""
+    if reading.spans.keys().isdisjoint(("owed_label", "due_label")):
+        return False
+    amounts = reading.all_amounts[:_MOST]
+    owed = [each for each in amounts if reading.before("owed_label", each.start, 1)] or amounts
+    if any(each.value < 0 for each in owed):
+        return all(each.value <= 0 for each in owed)
+    return bool(amounts) and all(each.value == 0 for each in amounts)
+
+
+def paid_on(reading: Reading, matched: Iterable[Span], sent_on: date) -> FoundDate | None:
+    """The day on which a receipt says that the payment was made."""
+    days = (
+        day for sentence in matched for day in reading.dates(sentence) if day.date and day.date <= sent_on
+    )
+    made = [day for day in days if not (is_deadline(reading, day) or reading.before("bill", day.start, 3))]
+    return max(made, key=earliest, default=None)
+
+
+def falls_due_soon(reading: Reading, stated: Sequence[Span], sent_on: date, days: int) -> bool:
+    """Whether a receipt goes on to name the next sum and a near day to pay it by."""
+    return any(
+        reading.amounts(sentence)
+        and is_deadline(reading, day)
+        and 0 <= (earliest(day) - sent_on).days <= days
+        for sentence in stated[:_MOST]
+        if reading.says(sentence, "next_time")
+        for day in reading.dates(sentence)
+    )
