@@ -91,7 +91,7 @@ class Dating:
         elif ago > 0 or (ago == 0 and looks_back):
             role = Role.PAST
         else:
-            role = Role.DEADLINE if legal else Role.OCCASION
+            role = Role.DEADLINE if legal and cue != "start" else Role.OCCASION
         return FactDate(text=found.text, role=role, days=tuple(sorted(days)), assumption=assumption)
 
     def _months(self, text: str) -> Iterator[FoundDate]:

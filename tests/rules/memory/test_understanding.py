@@ -41,6 +41,7 @@ def test_a_passport_gives_its_domain_date_and_place():
         ("tax was due 1 July", ["deadline 2026-07-01"]),
         ("old passport expired 3 March 2016", ["past 2016-03-03"]),
         ("passport issued 2 Feb 2017, expires 2 Feb 2027", ["past 2017-02-02", "deadline 2027-02-02"]),
+        ("visa valid from 1 Sep 2026 to 31 Aug 2028", ["occasion 2026-09-01", "deadline 2028-08-31"]),
         ("rent is paid until 30 September", ["deadline 2026-09-30"]),
         ("3 September: renew the lease", ["deadline 2026-09-03"]),
         ("call the plumber tomorrow", ["deadline 2026-07-30"]),
