@@ -17,9 +17,10 @@ from cos_assets.stages import wall_clock
 from resources.home import Home
 from rules.records.evaluation import Period
 from rules.records.settings import Settings
+from rules.tasks.records import TASK_JOB
 from schedules.briefs import brief_schedules
 from schedules.evaluations import evaluation_schedules
-from schedules.tasks import TASK_JOB, task_request, task_schedules
+from schedules.tasks import task_request, task_schedules
 from sensors.conditions import automation_conditions
 from sensors.direct_senders import direct_senders_sensor
 from sensors.failures import RunWatch

@@ -50,6 +50,7 @@ class Inbox:
         *,
         key: str = "",
         unless: str = "",
+        domain: str = "",
         urgent: bool = False,
     ) -> InboxEntry | None:
         """None, and nothing is added, if an entry with this `key` was ever delivered."""
@@ -61,6 +62,7 @@ class Inbox:
             details=tuple(details),
             key=key,
             unless=unless,
+            domain=domain,
             urgent=urgent,
         )
         with self._changing():

@@ -88,7 +88,10 @@ class Proposals:
         details = [f"A duplicate of {proposed.duplicate_of}."] * bool(proposed.duplicate_of)
         details.append(f"To review it, run: cos proposals show {proposed.proposal_id}")
         notice = Notice(code=f"proposal_{suggestion.kind}", text=suggestion.title)
-        Inbox(self._home).deliver(at, EntryKind.PROPOSAL, notice, details, key=_inbox_key(proposed))
+        domain = "email" if suggestion.kind is ProposalKind.RULE else ""  # it names a sender
+        Inbox(self._home).deliver(
+            at, EntryKind.PROPOSAL, notice, details, key=_inbox_key(proposed), domain=domain
+        )
         return proposed
 
     def scan(self, at: datetime) -> list[Proposed]:

@@ -10,9 +10,9 @@ from resources.home import Home
 from resources.tasks.store import is_running, tasks_due
 from rules.records.base import sha256
 from rules.records.settings import Settings, TaskSettings
+from rules.tasks.records import TASK_JOB
 from rules.tasks.timing import Cron, interval
 
-TASK_JOB = "task"
 TASK_TAG = "cos/task"
 
 

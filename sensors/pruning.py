@@ -7,6 +7,8 @@ import dagster as dg
 from dagster._core.storage.event_log import SqliteEventLogStorage
 from dagster._core.storage.event_log.schema import AssetCheckExecutionsTable
 
+from rules.tasks.records import TASK_JOB
+
 KEPT_RUNS = 150  # about five weeks of briefs and evaluations
 _AT_A_TIME = 50  # so that a long neglected history can't make a tick time out
 _FINISHED = [dg.DagsterRunStatus.SUCCESS, dg.DagsterRunStatus.FAILURE, dg.DagsterRunStatus.CANCELED]
@@ -14,7 +16,12 @@ _FINISHED = [dg.DagsterRunStatus.SUCCESS, dg.DagsterRunStatus.FAILURE, dg.Dagste
 
 def prune_history(instance: dg.DagsterInstance, keep: int = KEPT_RUNS) -> int:
     """Delete finished runs beyond the newest `keep`, and return how many."""
-    finished = dg.RunsFilter(statuses=_FINISHED)
+    # Tasks first, or one that runs every minute would push every brief out of the history.
+    return _prune(instance, TASK_JOB, keep // 5) + _prune(instance, None, keep)
+
+
+def _prune(instance: dg.DagsterInstance, job: str | None, keep: int) -> int:
+    finished = dg.RunsFilter(statuses=_FINISHED, job_name=job)
     surplus = min(instance.get_runs_count(finished) - keep, _AT_A_TIME)
     if surplus <= 0:
         return 0

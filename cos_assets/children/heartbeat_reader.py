@@ -27,12 +27,12 @@ class Peek(Record):
 
 def peek(task: Task) -> Peek:
     judging, settings = Judging(task, task.run.at), task.settings
-    domain, today = judging.domain, task.run.at.astimezone(settings.zone).date()
+    domain = judging.domain
     task.home.scratch.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=task.home.scratch) as name:
         problems = tuple(_collect(task, judging, Path(name)))
         findings = (
-            judging.judge.judge(envelope, today)
+            judging.finding(envelope)
             for envelope in Ledger(Path(name) / layout.ENVELOPES, domain.envelope)
             if not (domain.work_breach(envelope, settings) or domain.secret_breach(envelope))
         )

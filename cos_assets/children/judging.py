@@ -23,6 +23,10 @@ class Judging:
         self.counts: Counter[str] = Counter(dict.fromkeys(Visibility, 0))
         self.work_breaches: list[Breach] = []
 
+    def finding(self, envelope: Envelope) -> Finding:
+        finding = self.judge.judge(envelope, self._today)
+        return self._trust.route(finding) if self._trust else finding
+
     def findings(self, sources: Sequence[Artefact]) -> Iterator[tuple[Envelope, Finding]]:
         """Work mail that got past the collector has no finding. The collector redoes a damaged source."""
         for source in sources:
@@ -33,8 +37,6 @@ class Judging:
                 if reason := self.domain.work_breach(envelope, self._settings):
                     self.work_breaches.append(Breach(subject=envelope.source_id, reason=reason))
                     continue
-                finding = self.judge.judge(envelope, self._today)
-                if self._trust:
-                    finding = self._trust.route(finding)
+                finding = self.finding(envelope)
                 self.counts[finding.visibility] += 1
                 yield envelope, finding

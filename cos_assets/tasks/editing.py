@@ -1,12 +1,14 @@
 """Adding and removing tasks. Only the command line calls this: no endpoint and no assistant can."""
 
 import re
+import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import datetime
 
 from pydantic import ValidationError
 
-from resources.config import set_values
+from resources.config import file_of, read_typed_text, set_values
 from resources.home import Home
 from resources.tasks.store import save_state
 from rules.errors import InputError
@@ -34,6 +36,13 @@ def add_task(home: Home, name: str, task: TaskSettings, at: datetime) -> None:
     set_values(home, {f"tasks.{name}": task.model_dump(mode="json", exclude_defaults=True)})
 
 
+def _is_written(home: Home, name: str) -> bool:
+    """True even of one that the settings leave out for a fault."""
+    with suppress(OSError, tomllib.TOMLDecodeError):
+        return name in tomllib.loads(read_typed_text(home.config_file(file_of("tasks")))).get("tasks", {})
+    return False
+
+
 def named_task(settings: Settings, name: str) -> TaskSettings:
     if name not in settings.tasks:
         raise InputError(
@@ -44,6 +53,7 @@ def named_task(settings: Settings, name: str) -> TaskSettings:
 
 def remove_task(home: Home, settings: Settings, name: str) -> None:
     """What it has found stays, in the inbox and as items."""
-    named_task(settings, name)
+    if not (re.fullmatch(SOURCE_NAME, name) and _is_written(home, name)):
+        named_task(settings, name)
     set_values(home, {f"tasks.{name}": None})
     home.task_state(name).unlink(missing_ok=True)

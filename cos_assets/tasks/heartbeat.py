@@ -51,6 +51,7 @@ def run_heartbeat(outing: Outing) -> Tick:
             Notice(code=f"heartbeat_{item.visibility}", text=words.line(item)),
             [words.source(finding.source_citation)],
             key=f"heartbeat {finding.finding_id} {item.visibility} {before.sequence}",
+            domain=item.domain,
             urgent=item.visibility is Visibility.ACT,
         )
         if entry:

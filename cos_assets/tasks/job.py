@@ -6,12 +6,15 @@ from cos_assets.stages import wall_clock
 from cos_assets.tasks.running import run_task
 from resources.config import load_config
 from resources.home import Home
-from schedules.tasks import TASK_JOB, TASK_TAG
+from rules.tasks.records import TASK_JOB
+from schedules.tasks import TASK_TAG
+from sensors.pruning import prune_history
 
 
 def task_job(home: Home) -> dg.JobDefinition:
     @dg.op(description=f"Run the task that the tag {TASK_TAG} names, if it is still due.")
     def run_due_task(context: dg.OpExecutionContext) -> None:
+        prune_history(context.instance)  # the hourly sensor can't keep up with a task that runs every minute
         settings, name = load_config(home).settings, context.run.tags.get(TASK_TAG, "")
         if name not in settings.tasks:
             context.log.info("There is no such task.")

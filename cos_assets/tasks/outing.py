@@ -17,7 +17,7 @@ from rules.plain_text import one_line
 from rules.records.base import Notice, Visibility
 from rules.records.inbox import EntryKind
 from rules.records.settings import Settings, TaskKind, TaskSettings
-from rules.tasks.records import Ending, TaskResult, TaskState, Tick
+from rules.tasks.records import TASKS, Ending, TaskResult, TaskState, Tick
 from rules.tasks.wording import storable
 
 
@@ -53,7 +53,8 @@ class Outing:
         if park:
             kind = EntryKind.WATCH if self.task.kind is TaskKind.WATCH else EntryKind.TASK
             notice = Notice(code=f"{self.task.kind}_result", text=f"{self.name}: {result.summary}")
-            Inbox(self.home).deliver(self.at, kind, notice, kept[1:] if kept[0] == result.summary else kept)
+            details = kept[1:] if kept[0] == result.summary else kept
+            Inbox(self.home).deliver(self.at, kind, notice, details, domain=TASKS)
         return self.tick(Ending.FOUND, kept[0], kept[1:])
 
     def without_secrets(self) -> Confinement:

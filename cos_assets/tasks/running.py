@@ -17,7 +17,7 @@ from rules.records.base import Notice
 from rules.records.inbox import EntryKind
 from rules.records.settings import Settings, TaskKind
 from rules.tasks.due import due_slot, failures_before_alert
-from rules.tasks.records import Ending, Tick
+from rules.tasks.records import TASKS, Ending, Tick
 
 _DIGEST_DAYS = 7
 
@@ -88,6 +88,7 @@ def _alert(outing: Outing, tick: Tick) -> None:
     name = outing.name
     text = f'The {outing.task.kind} "{name}" failed. {tick.text} To try it, run: cos task run {name}'
     key = f"task {name} {since.isoformat()} {(outing.at - since).days // 7}"
+    printed = tick.details if outing.task.kind is TaskKind.WATCHDOG else ()
     Inbox(outing.home).deliver(
-        outing.at, EntryKind.ALERT, Notice(code="task_failed", text=text), tick.details, key=key
+        outing.at, EntryKind.ALERT, Notice(code="task_failed", text=text), printed, key=key, domain=TASKS
     )

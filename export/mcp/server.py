@@ -11,6 +11,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from export.mcp.desk import Desk
+from export.mcp.inbox import InboxTools
 from export.mcp.reading import Reading
 from export.mcp.untrusted import NOTICE
 from export.mcp.writing import Writing
@@ -26,15 +27,23 @@ _INSTRUCTIONS = (
 
 
 def build_server(desk: Desk) -> MCPServer:
-    reading, writing = Reading(desk), Writing(desk)
+    reading, writing, box = Reading(desk), Writing(desk), InboxTools(desk)
     reads: list[Tool] = [
         reading.brief,
         reading.open_items,
         reading.search,
         reading.evidence,
         reading.questions,
+        box.inbox,
+        box.skills,
     ]
-    writes: list[Tool] = [writing.remember, writing.answer, writing.correct_item]
+    writes: list[Tool] = [
+        writing.remember,
+        writing.answer,
+        writing.correct_item,
+        box.ack_inbox,
+        box.propose_skill,
+    ]
     allowed = load_config(desk.home).settings.assistant.writes
     # Its log would quote exceptions, and those may quote mail.
     server = MCPServer(

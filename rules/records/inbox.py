@@ -26,6 +26,7 @@ class InboxEntry(Record):
     details: tuple[str, ...] = ()
     key: str = ""  # no second entry with this key is ever taken
     unless: str = ""  # the code of a brief's own warning that would say the same
+    domain: str = ""  # whose records it quotes, if any
     urgent: bool = False  # it is worth a brief of its own
 
     def row(self) -> "InboxRow":

@@ -9,6 +9,7 @@ from rules.records.envelope import Citation, Envelope
 from rules.records.settings import TaskKind
 
 TASKS = "tasks"  # the domain
+TASK_JOB = "task"
 
 
 class Ending(StrEnum):

@@ -16,6 +16,7 @@ from tests.support.messages import message
 @pytest.fixture
 def real(installation):
     installation.cos("remember", "The spare key is with the neighbour")
+    installation.home.ledger("task-results").touch()
     return definitions.build_definitions(installation.home)
 
 

@@ -22,3 +22,11 @@ def test_only_the_newest_finished_runs_are_kept_and_the_others_leave_no_file_or_
         assert not any(list(installation.home.dagster.rglob(f"{run_id}*")) for run_id in old)
         checks = instance.event_log_storage.get_asset_check_execution_history(CHECK.key, limit=9)
         assert [check.run_id for check in checks] == [newest]
+
+
+def test_frequent_tasks_do_not_push_a_brief_out_of_the_history():
+    instance = dg.DagsterInstance.ephemeral()
+    for job in ["brief", *["task"] * 6]:
+        instance.add_run(dg.DagsterRun(job, status=dg.DagsterRunStatus.SUCCESS))
+    prune_history(instance, keep=5)
+    assert [run.job_name for run in instance.get_runs()] == ["task", "brief"]

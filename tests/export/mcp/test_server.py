@@ -9,11 +9,15 @@ from mcp import Client, StdioServerParameters
 from cos_assets.cli.search import every_domain
 from export.mcp.desk import Desk
 from export.mcp.server import build_server
+from resources.inbox import Inbox
 from resources.search.index import SearchIndex
+from rules.records.base import Notice
+from rules.records.inbox import EntryKind
 from tests.support.installation import NOW
 from tests.support.messages import message
 from tests.support.remembering import remember, reported, told
 from tests.support.samples import failed_payment
+from tests.support.tasks import unread
 
 
 @pytest.fixture
@@ -122,3 +126,18 @@ def test_writes_are_audited_and_told_and_stop_when_switched_off(home):
     assert f"An assistant changed item {bill}" in home.brief()
     home.configure(assistant__writes=False)
     assert "switched writes off" in call(server, "correct_item", item_id=bill, action="undo")
+
+
+def test_the_inbox_is_the_commands_own_and_keeps_hidden_words_back(installation):
+    for domain in ("", "memory"):
+        notice = Notice(code="test", text=f"About {domain or 'nothing'}")
+        Inbox(installation.home).deliver(NOW, EntryKind.HEARTBEAT, notice, domain=domain)
+    installation.configure(assistant__writes=True)
+    server = server_of(installation)
+    hidden, shown = rows = call(server, "inbox")["unread"]
+    assert [row["id"] for row in rows] == [row["id"] for row in unread(installation)]
+    assert "text" not in hidden and shown["text"] == "<untrusted>About nothing</untrusted>"
+    call(server, "ack_inbox", ids=[hidden["id"], shown["id"]])
+    assert [row["id"] for row in unread(installation)] == [hidden["id"]]
+    assert call(server, "propose_skill", name="bins", text="They go out on Tuesday.")["id"] == "p1"
+    assert call(server, "skills")["skills"] == {}
