@@ -37,7 +37,9 @@ _SIGNS: dict[str, str | None] = {
     "zł": "PLN", "Kč": "CZK", "Fr.": "CHF", "SFr.": "CHF", "Euro": "EUR", "EURO": "EUR",
     **{code: code for code in _CODES},
     **{code.lower(): code for code in ("EUR", "USD", "GBP", "CHF", "AUD", "NZD")},
-    "Eur": "EUR", "CA$": "CAD",
+    "Eur": "EUR", "CA$": "CAD", "J$": "JMD", "TT$": "TTD", "RD$": "DOP", "EC$": "XCD", "N$": "NAD",
+    "FJ$": "FJD", "BZ$": "BZD", "Bds$": "BBD", "COL$": "COP", "AR$": "ARS", "CL$": "CLP", "$U": "UYU",
+    "GH₵": "GHS", "₡": "CRC", "₲": "PYG", "FCFA": None, "F CFA": None, "Ft": "HUF", "Dhs": None,
 }  # fmt: skip
 _BEFORE = {
     **_SIGNS,
@@ -45,6 +47,8 @@ _BEFORE = {
     "RM": "MYR",
     "Rp": "IDR",
     "Q": "GTQ",
+    "Bs.": "BOB",
+    "Gs.": "PYG",
     "KSh": "KES",
     "Ksh": "KES",
     "Rs": "INR",
@@ -62,6 +66,7 @@ _WORDS: dict[str, str | None] = {
     **dict.fromkeys(("canadian dollars", "dollars canadiens"), "CAD"),
     "australian dollars": "AUD", "new zealand dollars": "NZD", "pesos mexicanos": "MXN", "rupees": "INR",
     **dict.fromkeys(("m.n.", "m.n", "m. n.", "moneda nacional", "pesos m.n."), "MXN"),
+    "soles": "PEN", "dirhams": None, "naira": "NGN", "ringgit": "MYR", "baht": "THB", "shillings": None,
     "rand": "ZAR", "yen": "JPY", "yuan": "CNY", "reais": "BRL",
 }  # fmt: skip
 _DOLLAR_NAMES = frozenset({"$", "dollar", "dollars", "dólar", "dólares", "dolares", "bucks", "pesos"})

@@ -7,6 +7,7 @@ from decimal import Decimal
 from rules.amounts import FoundAmount
 from rules.dates import FoundDate
 from rules.email import scorer
+from rules.email.balances import falls_due_soon, nothing_owed, paid_on
 from rules.email.deadline import binding_date, earliest, happening_date, only_near_date, referred_date
 from rules.email.envelope import MailContent
 from rules.email.genre import message_facts
@@ -34,6 +35,7 @@ _MONEY_WORDS = (
     "sum_label",
     "toll",
     "total_after",
+    "trial",
 )
 
 
@@ -71,7 +73,14 @@ class Assessor:
         reading, unread = opened.reading, opened.languages.unread
         accounts, references = identifiers(reading)
         facts = message_facts(opened, content, sender, numbered=bool(accounts or references))
-        matches = self._matcher.match(reading, facts, content.sender)
+        matches = self._matcher.match(
+            reading,
+            facts,
+            content.sender,
+            lambda match: falls_due_soon(reading, match.sentences, sent_on, self._horizons.review),
+        )
+        if settled := nothing_owed(reading):
+            matches = [m for m in matches if m.rule.kind is not Kind.BILL or m.rule.level is Level.ACT]
         if not matches and "marketing" in facts:
             return Assessment(unread_language=unread)
         signs = self._signs.read(reading, facts, sent_on)
@@ -81,7 +90,7 @@ class Assessor:
         due = _deadline(reading, matches, sent_on)
         matches.sort(key=lambda match: self._weight(match, due, sent_on), reverse=True)
         evidence = [Match(rule_id=m.rule.id, sentence=reading.quote(m.sentences[0])) for m in matches]
-        raised = None if over else self._raised(reading, signs, matches, due, sent_on)
+        raised = None if over or settled else self._raised(reading, signs, matches, due, sent_on)
         if raised:
             best, due = raised
             matches = [best, *(match for match in matches if match.rule is not best.rule)]
@@ -98,7 +107,7 @@ class Assessor:
             about=_about(reading, first),
             evidence=tuple(evidence),
             due=due if first.rule.binds else None,
-            happens=happening_date(reading, first.sentences, sent_on) if first.rule.happens else None,
+            happens=_its_day(reading, first, sent_on),
             amount=amount.value if amount else None,
             currency=amount.currency if amount else None,
             references=references,
@@ -161,6 +170,12 @@ def _is_over(reading: Reading, match: Matched, sent_on: date) -> bool:
     )
 
 
+def _its_day(reading: Reading, match: Matched, sent_on: date) -> FoundDate | None:
+    if match.rule.payment is Payment.PAID:
+        return paid_on(reading, match.sentences, sent_on)
+    return happening_date(reading, match.sentences, sent_on) if match.rule.happens else None
+
+
 def _about(reading: Reading, match: Matched) -> str:
     named = (name for each in match.sentences for name in match.rule.titles if reading.says(each, name))
     return next(named, "")
@@ -179,8 +194,7 @@ def _amount(reading: Reading, matches: list[Matched]) -> FoundAmount | None:
         )
         stating = matches if about_money else []
     places = [sentence for match in stating for sentence in match.sentences]
-    found = sum_at_stake(reading, places, paid=False) if stating else None
-    return found or (only_sum(reading) if rule.kind in (Kind.BILL, Kind.LEGAL) and stating else None)
+    return (sum_at_stake(reading, places, paid=False) or only_sum(reading)) if stating else None
 
 
 def _deadline(reading: Reading, matches: list[Matched], sent_on: date) -> FoundDate | None:

@@ -6,7 +6,7 @@ from datetime import date
 from rules.dates import FoundDate
 from rules.email.phrases import Span
 from rules.email.reading import Reading
-from rules.email.stance import asserted
+from rules.email.stance import asserted, is_imperative
 
 _MOST_SENTENCES = 40
 _NEAR_DAYS = 7
@@ -45,7 +45,15 @@ def binding_date(
             if not stated and not _stands_alone(reading, day, sentence, cue):
                 continue
             # A reminder names the day that was missed and the new one. The new one binds.
-            rank = (cue >= _CUED, not past, stated or cue == _LABELLED, not day.relative, cue + stated)
+            rank = (
+                cue >= _CUED,
+                not past,
+                stated or cue == _LABELLED,
+                not day.relative,
+                # The day to act by comes before the day on which the threat is carried out.
+                reading.says(sentence, "request", "obliged") or is_imperative(reading, sentence),
+                cue + stated,
+            )
             ranked.append((rank, -earliest(day).toordinal() * (-1 if past else 1), -day.start, day))
     return max(ranked, key=lambda entry: entry[:3])[3] if ranked else None
 

@@ -1,6 +1,6 @@
 """Applies the pack's rules to a reading."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rules.email.concern import concerns_operator
@@ -32,8 +32,10 @@ class Matcher:
                     self._by_trigger.setdefault(trigger, []).append((number, pattern))
         self._by_sender = [n for n, rule in enumerate(rules) if rule.senders and not rule.patterns]
 
-    def match(self, reading: Reading, facts: frozenset[str], address: str) -> list[Matched]:
-        """The rules that hold, in the pack's order."""
+    def match(
+        self, reading: Reading, facts: frozenset[str], address: str, stands_alone: Callable[[Matched], bool]
+    ) -> list[Matched]:
+        """The rules that hold, in the pack's order. One that `stands_alone` doesn't yield to earlier words."""
         in_message = facts.union(reading.spans, ["amount"] * bool(reading.all_amounts))
         possible = in_message | (SENTENCE_FACTS - {"amount"})
         found: dict[int, dict[Span, bool]] = {
@@ -58,12 +60,13 @@ class Matcher:
             if places
         ]
         first_places = {match.rule.id: min(match.sentences) for match in matches}
-        return [match for match in matches if not _yields(match.rule, first_places)]
+        return [match for match in matches if not _yields(match, first_places, stands_alone)]
 
 
-def _yields(rule: Rule, places: dict[str, Span]) -> bool:
+def _yields(match: Matched, places: dict[str, Span], stands_alone: Callable[[Matched], bool]) -> bool:
+    rule = match.rule
     earlier = (places[other] <= places[rule.id] for other in rule.yields_to_earlier if other in places)
-    return not places.keys().isdisjoint(rule.yields_to) or any(earlier)
+    return not places.keys().isdisjoint(rule.yields_to) or (any(earlier) and not stands_alone(match))
 
 
 def _collect(

@@ -50,12 +50,13 @@ def sum_at_stake(reading: Reading, matched: Collection[Span], *, paid: bool) -> 
 
 
 def only_sum(reading: Reading) -> FoundAmount | None:
-    """A bill that names one sum, and doesn't call it paid, is for that sum."""
+    """A demand that names one sum, and doesn't call it paid, is for that sum."""
     sums = [amount for amount in reading.amounts((0, reading.opening_end)) if amount.value > 0]
     if len({amount.value for amount in sums}) != 1:
         return None
-    sentence = reading.sentence(sums[0].start)
-    return None if reading.says(sentence, "paid", "condition", "consequence", "refund", "reward") else sums[0]
+    names = reading.names(reading.sentence(sums[0].start))
+    other = "ultimatum" not in names and not names.isdisjoint(("paid", "condition", "consequence"))
+    return None if other or not names.isdisjoint(("refund", "reward", "price_change")) else sums[0]
 
 
 def _weight(reading: Reading, amount: FoundAmount, label: str, opposite: str) -> int:

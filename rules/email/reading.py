@@ -1,6 +1,8 @@
 """One message's text, with its phrases found once and its sentences read only where something hit."""
 
+import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
 from operator import attrgetter, itemgetter
@@ -13,6 +15,7 @@ from rules.plain_text import one_line
 
 _END, _START_OF = itemgetter(1), attrgetter("start")
 _LONGEST_PHRASE = 80
+_DIGITS = re.compile("0+")
 _OPENING, _CUE_REACH = 1500, 26  # characters
 _CLAUSE_MARKS = (", ", "; ", ": ", " - ", "–", "—", "(", ")", "\n\n")
 
@@ -30,26 +33,21 @@ class Reading:
         self.text = text
         self.folded = folded
         self._hits = hits
-        spans: dict[str, list[Span]] = {}
-        self.spans = spans
+        spans: defaultdict[str, list[Span]] = defaultdict(list)
         for start, end, names in hits:
+            span = start, end
             for name in names:
-                if name in spans:
-                    spans[name].append((start, end))
-                else:
-                    spans[name] = [(start, end)]
+                spans[name].append(span)
+        self.spans = dict(spans)
         # "By" is everywhere, and is a cue only before a day.
         if cues := [(a, b) for a, b in self.spans.pop("by", ()) if self.may_name_a_day(a, b + _CUE_REACH)]:
             self.spans["by"] = cues
-        self._sentences = Sentences(text)
+        self.sentence = Sentences(text).at
         self._names: dict[Span, set[str]] = {}
         self.subject: Span = (0, text.find("\n"))
         self.read_dates = read_dates
         self._dollar = dollar
         self._dates: dict[Span, list[FoundDate]] = {}
-
-    def sentence(self, at: int) -> Span:
-        return self._sentences.at(at)
 
     def quote(self, sentence: Span) -> str:
         return one_line(self.text[sentence[0] : sentence[1]], 240)
@@ -95,7 +93,7 @@ class Reading:
         return not self.names(sentence).isdisjoint(names)
 
     def has(self, name: str, start: int, end: int) -> bool:
-        return bool(self.within(name, start, end))
+        return name in self.spans and bool(self.within(name, start, end))
 
     def clause(self, span: Span, sentence: Span) -> Span:
         start, end = sentence
@@ -146,13 +144,9 @@ class Reading:
 
     @cached_property
     def opening_dates(self) -> list[FoundDate]:
-        days: list[FoundDate] = []
-        at = 0
-        while at < min(self.opening_end, len(self.text)):
-            sentence = self.sentence(at)
-            days += self.dates(sentence)
-            at = sentence[1]
-        return days
+        places = [start for start, _ in self.within("day_word", 0, self.opening_end)]
+        places += [digits.start() for digits in _DIGITS.finditer(self.folded, 0, self.opening_end)]
+        return [day for sentence in sorted({*map(self.sentence, places)}) for day in self.dates(sentence)]
 
     @cached_property
     def all_dates(self) -> list[FoundDate]:

@@ -18,13 +18,15 @@ def doubted(signs: frozenset[str], matches: Sequence[Matched], reading: Reading,
     """The matches to hold at review, as the mail is of another sort: an offer, a story or an all-clear."""
     signals, scorer = pack.signals, pack.scorer
     sure = [match for match in matches if not match.unsure and _may_be_doubted(match.rule, signs)]
+    if not sure:
+        return []
     asked = "person" in signs and any(match.rule.addressed for match in sure)
     billed = any(
         reading.says(each, "own_payment", "still_owed") and reading.amounts(each)
         for match in sure
         for each in match.sentences
     )
-    trusted = asked or billed or not signs.isdisjoint(("official", "record"))
+    trusted = asked or billed or "record" in signs or {"official", "you"} <= signs
     if signs.isdisjoint(signals.all_clear) and (trusted or signs.isdisjoint(signals.doubt_grounds)):
         return []
     # A subject alone may be a pun, and a sentence with no "you" may be about anyone.
@@ -50,7 +52,7 @@ def verdict(signs: frozenset[str], matches: Sequence[Matched], pack: Pack) -> Vi
     strong = (seconded or not signs.isdisjoint(signals.act_grounds)) and score >= (
         scorer.agree_from if seconded and "selling" not in signs else scorer.act_from
     )
-    if first and first.rule.level is Level.NOTE:
+    if first and (first.rule.level is Level.NOTE or any(match.rule.automatic for match in matches)):
         # A receipt or a notice of a direct debit has every sign of a bill.
         return Visibility.REVIEW if strong and "auto_reply" not in signs else Visibility.NOTE
     if strong and signs.isdisjoint(signals.act_barred_by) and not (first and _can_wait(first, signs)):
@@ -68,7 +70,7 @@ def _can_wait(match: Matched, signs: frozenset[str]) -> bool:
 
 
 def total(signs: Iterable[str], weights: Mapping[str, int]) -> int:
-    return sum(weights.get(sign, 0) for sign in signs)
+    return sum(filter(None, map(weights.get, signs)))
 
 
 def explained(signs: Iterable[str], weights: Mapping[str, int]) -> str:

@@ -23,6 +23,7 @@ _Phrase = tuple[str, int]  # a family, and where one of its phrases ends
 class SignReader:
     def __init__(self, signals: Signals) -> None:
         self._claims = signals.claims
+        self._addressing = {"you", "amount", "due_label", *signals.claims}
         self._ignored = frozenset(signals.ignored)
         self._alarms = frozenset(signals.alarms)
         self._family = {name: family for family, names in signals.families.items() for name in names}
@@ -55,7 +56,9 @@ class SignReader:
                     found.add("imperative")
                     phrases.add(("ask", end))
         found.update(_counted(reading, phrases), self._pairs(reading, phrases, sent_on))
-        found.update(_alarm(reading, alarms), _layout(reading), _days(reading, sent_on))
+        found.update(_alarm(reading, alarms), _layout(reading))
+        if not found.isdisjoint(self._addressing):  # dates cost the most, and a story's mean nothing
+            found.update(_days(reading, sent_on))
         return frozenset(found.union(_mailing(reading, found)))
 
     def _pairs(self, reading: Reading, phrases: set[_Phrase], sent_on: date) -> Iterator[str]:
@@ -112,7 +115,7 @@ def _alarm(reading: Reading, alarms: dict[Span, bool]) -> Iterator[str]:
 
 def _mailing(reading: Reading, found: set[str]) -> list[str]:
     """A way to unsubscribe counts only where nothing shows that the mail is about the reader's account."""
-    if "list_footer" not in reading.spans or not found.isdisjoint(("record", "official")):
+    if "list_footer" not in reading.spans or "record" in found or {"official", "you"} <= found:
         return []
     holds = {
         "mailshot": not found.isdisjoint(("selling", "pastime")),

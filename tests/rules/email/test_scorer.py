@@ -50,9 +50,12 @@ def test_list_headers_are_no_sign():
     assert len(cases) > 100 and hidden == []
 
 
-def test_a_threat_with_a_near_day_is_act_without_any_keyword():
-    finding = judged(
-        "The key is still in your coat. If it isn't here on Thursday, we lose the van.", sender=FRIEND
-    )
+def test_a_threat_with_a_near_day_is_shown_without_any_keyword():
+    text = "The key is still in your coat. If it isn't here on Thursday, we lose the van."
+    finding = judged(text, sender=FRIEND)
+    assert finding.visibility != "note" and rule_ids(finding) == ["general.signals"]
+
+
+def test_the_day_of_a_threat_is_the_deadline_of_a_demand_that_names_no_other():
+    finding = judged("I need your key. If it isn't here on Thursday, we lose the van.", sender=FRIEND)
     assert (finding.visibility, str(finding.due)) == ("act", "2026-03-12")
-    assert "general.signals" in rule_ids(finding)
