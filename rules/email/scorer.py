@@ -52,7 +52,7 @@ def verdict(signs: frozenset[str], matches: Sequence[Matched], pack: Pack) -> Vi
     strong = (seconded or not signs.isdisjoint(signals.act_grounds)) and score >= (
         scorer.agree_from if seconded and "selling" not in signs else scorer.act_from
     )
-    if first and (first.rule.level is Level.NOTE or any(match.rule.automatic for match in matches)):
+    if first and first.rule.level is Level.NOTE:
         # A receipt or a notice of a direct debit has every sign of a bill.
         return Visibility.REVIEW if strong and "auto_reply" not in signs else Visibility.NOTE
     if strong and signs.isdisjoint(signals.act_barred_by) and not (first and _can_wait(first, signs)):
