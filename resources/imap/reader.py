@@ -48,6 +48,8 @@ class ImapReader:
 
     def collect(self, cursor: Cursor | None, intake: Intake) -> tuple[SourceReport, Cursor | None]:
         saved = _parsed(cursor)
+        if saved and saved.look_back_from > self._assignment.at:
+            cursor = saved = None  # made by a clock that ran ahead, it has passed over today's mail
         before = saved or AccountCursor(
             account_alias=self._assignment.name,
             look_back_from=self._assignment.at - FIRST_LOOK_BACK,

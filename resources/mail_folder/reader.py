@@ -85,6 +85,8 @@ class MailFolderReader:
         if report.problems:
             return report, cursor
         saved = self._saved(cursor)
+        if saved and saved.since > self._assignment.at:
+            saved = None  # made by a clock that ran ahead, it has passed over today's mail
         path = legible(str(self._root))
         state = saved or _FolderCursor(path=path, since=self._assignment.at - FIRST_LOOK_BACK)
         settled = state.settled and state.path == path

@@ -195,3 +195,13 @@ def test_one_account_that_fails_does_not_stop_another(installation, dovecot):
     dovecot.stop()
     latest = installation.run()
     assert (latest["counts"]["act"], latest["coverage_confirmed"]) == (1, False)
+
+
+@pytest.mark.parametrize("kind", ["imap", "mail-folder"])
+def test_a_first_run_by_a_clock_far_ahead_does_not_skip_todays_mail(installation, dovecot, kind):
+    installation.deliver(failed_payment())
+    dovecot.deliver(failed_payment(), received=RECEIVED)
+    if kind == "imap":
+        installation.use_imap(dovecot)
+    assert installation.run(NOW + timedelta(days=200))["items"] == []
+    assert installation.run()["counts"]["act"] == 1
