@@ -7,8 +7,11 @@ from collections.abc import Iterator, Mapping
 import click
 
 from cos_assets.cli.options import json_option, say, say_json
+from resources.files import typed_path
 from resources.home import Home
 from rules.errors import InputError
+
+_PATH_KEYS = ("_file", "folder", ".path", ".tls_certificate", ".tls_key")
 
 
 @click.group()
@@ -53,6 +56,8 @@ def set_value(key: str, value: str) -> None:
       cos config set schedules.briefs 07:00,18:00
     """
     home = Home.existing()
+    if value and key.endswith(_PATH_KEYS):  # a service has another working directory
+        value = str(typed_path(value).absolute())
     _change(home, key, _typed(value, _current(home, key)))
     say(f"{key} = {json.dumps(_current(home, key), ensure_ascii=False)}")
 

@@ -67,3 +67,9 @@ def test_init_again_restores_a_missing_file_and_keeps_the_rest(installation):
     installation.home.config_file("schedules").unlink()
     assert installation.cos("init").exit_code == 0
     assert installation.home.config_file("schedules").exists() and settings(installation) == before
+
+
+def test_a_relative_path_is_stored_whole(installation, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    installation.cos("config", "set", "model.api_key_file", "model.key")
+    assert settings(installation)["model"]["api_key_file"] == str(tmp_path / "model.key")
