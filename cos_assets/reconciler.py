@@ -23,7 +23,7 @@ from rules.tasks.records import Tick
 _NAMES = {
     Reason.CATCH_UP: "a scheduled brief",
     Reason.RETRY: "a retry",
-    Reason.PASSWORD: "another try at a rejected password",
+    Reason.PASSWORD: "another try at signing in",
     Reason.WARNING: "a sensor's warning",
     Reason.HEARTBEAT: "an early brief for what the heartbeat found",
 }

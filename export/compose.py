@@ -188,7 +188,7 @@ class Composer:
             if domain.confirmed:
                 yield f"{domain.label} coverage confirmed through {through}."
             else:
-                last = f" It was last proven at {through}." if through else ""
+                last = f" Last proven: {through}." if through else ""
                 yield f"{domain.label} coverage is unconfirmed.{last}"
         if not self._picture.domains:
             yield "Coverage is unconfirmed."

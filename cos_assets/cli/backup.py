@@ -46,6 +46,7 @@ def export(path: Path, encrypt: bool, passphrase_file: Path | None, at: datetime
     Example:
       cos backup export /mnt/usb/cos.age.tar --encrypt
     """
+    from resources.audit import audit
     from resources.backups.writing import check_destination, export_backup
 
     home = Home.existing()
@@ -53,6 +54,9 @@ def export(path: Path, encrypt: bool, passphrase_file: Path | None, at: datetime
     passphrase = _saved_passphrase(home, passphrase_file) or (_typed(twice=True) if encrypt else None)
     _progress("Writing the backup, then reading it back...")
     made = export_backup(home, path, at, passphrase)
+    if damage := audit(home):
+        found = f"{counted(len(damage), 'problem')}, which this backup holds too"
+        say(f"The home has {found}. Keep your older backups, and run: cos verify", err=True)
     if as_json:
         say_json(made.model_dump(mode="json"))
         return

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 
-from cos_assets.doctor import keeping, protections, setup
+from cos_assets.doctor import keeping, protections, setup, stored
 from cos_assets.doctor.checkup import Checkup, Diagnosis, problem
 from resources.config import load_config
 from resources.home import Home
@@ -19,6 +19,8 @@ CHECKS: dict[str, Callable[[Checkup], Iterable[Diagnosis]]] = {
     "disk": keeping.disk,
     "daemon": keeping.daemon,
     "publication": keeping.last_brief,
+    "artefacts": stored.artefacts,
+    "model": stored.model,
     "backup": keeping.backup,
     "updates": keeping.updates,
 }
