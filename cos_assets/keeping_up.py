@@ -18,6 +18,7 @@ from resources.alerts import raise_alert
 from resources.config import load_config
 from resources.home import Home
 from resources.recent_runs import is_locked
+from resources.tasks.store import is_running
 from rules.plain_text import counted
 from rules.records.base import Notice
 from rules.records.settings import Settings
@@ -64,7 +65,7 @@ def _follow_config(
     """Runs read the config for themselves. Only what is fixed when a part starts needs it started again."""
     settings = load_config(home).settings
     if _timing(settings) != _timing(loaded):
-        if is_locked(home, "run"):  # that run is a child of the code server, and would end with it
+        if _is_busy(home, loaded):
             return loaded
         supervisor.stop(*_DAGSTER)
         say("The schedule or the time zone has changed. Loading it.")
@@ -78,10 +79,15 @@ def _follow_domains(
 ) -> list[Domain]:
     """The brief's job gains a domain's steps with its first source or fact."""
     begun = begun_domains(settings, home)
-    if begun == loaded or is_locked(home, "run"):
+    if begun == loaded or _is_busy(home, settings):
         return loaded
     supervisor.stop(*_DAGSTER)
     return begun
+
+
+def _is_busy(home: Home, settings: Settings) -> bool:
+    """A run or a task is a child of the code server, and would end with it."""
+    return is_locked(home, "run") or any(is_running(home, name) for name in settings.tasks)
 
 
 def _timing(settings: Settings) -> object:

@@ -21,5 +21,7 @@ def begun_domains(settings: Settings, home: Home) -> list[Domain]:
     return [
         domain
         for domain in DOMAINS.values()
-        if domain.is_enabled(settings, home) or home.chain(chain_name(Stage.SOURCE, domain.name)).exists()
+        if domain.is_enabled(settings, home)
+        or (domain.is_expected and domain.is_expected(settings))
+        or home.chain(chain_name(Stage.SOURCE, domain.name)).exists()
     ]

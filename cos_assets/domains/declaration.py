@@ -39,6 +39,7 @@ class Domain:
     is_mail: bool = False  # only mail accounts count towards a brief's `covered_through`
     searchable: Callable[[Any], bool] | None = None  # which envelopes `cos search` may index
     has_own_records: Callable[[Home], bool] | None = None  # for a domain that reads the data home itself
+    is_expected: Callable[[Settings], bool] | None = None  # the job holds it ahead of its first record
 
     @property
     def is_built_in(self) -> bool:

@@ -32,4 +32,6 @@ TASKS = Domain(
     unchanged="Tasks and watches: nothing new.",
     blast_radius="Reads the ledger of task results, and writes only inside the data home.",
     has_own_records=has_had_results,
+    # Or its first result would have `cos up` reload Dagster, and so end the very run that found it.
+    is_expected=lambda settings: any(task.command or task.url for task in settings.tasks.values()),
 )

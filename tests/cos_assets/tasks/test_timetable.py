@@ -5,11 +5,13 @@ import dagster as dg
 import pytest
 
 from cos_assets import keeping_up, launch
+from cos_assets.domains import begun_domains
 from cos_assets.tasks.job import task_job
 from resources.config import load_config
 from resources.publications import receipts
+from resources.tasks.store import task_lock
 from tests.support.installation import NOW
-from tests.support.tasks import add_script, scripts_in_this_process, unread
+from tests.support.tasks import add_script, run_task, scripts_in_this_process, unread
 from tests.support.ticks import Ticks
 
 MORNING = NOW + timedelta(hours=15, minutes=30)  # 09:00 in Sydney, on a Thursday
@@ -68,3 +70,13 @@ def test_cos_up_loads_a_new_task_by_itself(installation):
     loaded = keeping_up._follow_config(installation.home, Supervisor(), loaded, print)
     keeping_up._follow_config(installation.home, Supervisor(), loaded, print)
     assert stopped == list(keeping_up._DAGSTER)
+    add_script(installation, "true", name="second")
+    with task_lock(installation.home, "check"):
+        assert keeping_up._follow_config(installation.home, Supervisor(), loaded, print) == loaded
+
+
+def test_a_first_result_does_not_reload_dagster_under_the_run_that_found_it(quick):
+    add_script(quick, "echo found")
+    settings = load_config(quick.home).settings
+    before = begun_domains(settings, quick.home)
+    assert run_task(quick)["outcome"] == "found" and begun_domains(settings, quick.home) == before

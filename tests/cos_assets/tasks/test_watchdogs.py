@@ -1,5 +1,7 @@
 import json
 import os
+import subprocess
+import sys
 from datetime import timedelta
 from pathlib import Path
 
@@ -12,6 +14,7 @@ from resources.own_secrets import own_secret
 from resources.tasks.store import task_lock
 from tests.support.installation import NOW
 from tests.support.tasks import add_script, run_task, scripts_in_this_process, unread
+from tests.support.waiting import is_alive, wait_for
 
 HOUR = timedelta(hours=1)
 
@@ -107,6 +110,19 @@ def test_a_timeout_ends_the_script_and_all_that_it_started(installation, tmp_pat
     assert "timed out after 1 second" in run_task(installation)["text"]
     started = pids.read_text().split()
     assert len(started) == 3 and not any(Path("/proc", pid).exists() for pid in started)
+
+
+def test_a_script_ends_with_a_killed_cos_and_is_still_due(installation, tmp_path):
+    pid = tmp_path / "pid"
+    add_script(installation, f"sleep 300 & echo $! > {pid}; wait")
+    command = [Path(sys.executable).with_name("cos"), "task", "run", "check"]
+    with subprocess.Popen(command, env={**os.environ, "COS_HOME": str(installation.home.root)}) as cos:
+        try:
+            sleeper = wait_for(lambda: pid.exists() and pid.read_text().strip())
+        finally:
+            cos.kill()
+    wait_for(lambda: not is_alive(sleeper))
+    assert json.loads(installation.cos("task", "list", "--json").stdout)[0]["due"]
 
 
 @pytest.mark.skipif(

@@ -14,12 +14,14 @@ from tests.support.web_site import WebSite
 # As the page reader does it, with the policy that admits the test's own server.
 READER = """
 import sys
+from resources.confinement import Confinement, confine
 from resources.tasks.offspring import leaving_nothing
 from resources.watches import browser
 from resources.watches.page import read_page
 from rules.records.settings import TaskSettings
 from tests.support.web_site import loopback_fetcher
 
+confine(Confinement(foreign=True, hidden=[sys.argv[2]]))
 browser.SECONDS = 120
 port = int(sys.argv[1])
 watch = TaskSettings(kind="watch", every="1d", url=f"http://site.test:{port}/", browser=True)
@@ -56,7 +58,7 @@ def test_scripts_run_but_reach_only_what_the_guard_allows_and_leave_no_process(t
             </script>"""
         )
         read = subprocess.check_output(
-            [sys.executable, "-c", READER, str(site.port)],
+            [sys.executable, "-c", READER, str(site.port), tmp_path],
             cwd=Path(__file__).parents[3],
             env={**os.environ, "STARTED_FOR": str(tmp_path)},
         )
