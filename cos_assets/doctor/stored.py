@@ -20,6 +20,7 @@ def artefacts(checkup: Checkup) -> Iterator[Diagnosis]:
 def model(checkup: Checkup) -> Iterator[Diagnosis]:
     """From the usage ledger: a trial request would cost money, and prove less than a real one."""
     if not checkup.settings.model.url:
+        yield ok("No model server is set, and none is needed.")
         return
     last = Ledger(checkup.home.ledger(USAGE_LEDGER), Usage).last()
     fix = "Check model.url and model.name, and that the server is running."

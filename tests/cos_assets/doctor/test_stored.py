@@ -19,7 +19,7 @@ def test_damage_is_told_by_the_doctor_and_when_it_is_backed_up(installation, tmp
 
 
 def test_a_model_is_healthy_only_while_its_last_call_was_answered(installation):
-    assert statuses(stored.model, installation) == []
+    assert statuses(stored.model, installation) == ["ok"]
     installation.configure(model__url="http://127.0.0.1:9/v1", model__name="small")
     seen = statuses(stored.model, installation)
     for result in ("answered", "malformed"):
