@@ -8,8 +8,8 @@ from rules.email.reading import Reading
 from rules.email.sender import Sender
 from rules.email.stance import asserted
 
-_MARKETING_FROM, _MANY = 3, 5
-_LABEL_GAP = 12
+_MARKETING_FROM, _LEADING, _MANY = 3, 2, 5
+_LABEL_GAP, _GREETING_REACH = 12, 200  # characters
 _ALL_CLEAR = ("no_action", "nothing_due", "autopay", "retraction")
 _GREETING = re.compile(
     r"""(?i: hi | hello | hey | dear | good\ \w+ | kia\ ora
@@ -25,7 +25,7 @@ def message_facts(opened: Opened, content: MailContent, sender: Sender, *, numbe
     """What a pattern may ask of the whole message. `numbered` mail names an account or a reference."""
     reading = opened.reading
     person = sender.person and not opened.words.forwarded
-    greeted = bool(_GREETING.match(opened.words.body.lstrip()[:80]))
+    greeted = _is_greeted(opened.words.body)
     record = numbered or _is_record(reading)
     pitch = sender.markets or "promotion" in reading.spans or "editorial" in reading.spans
     facts = {
@@ -50,6 +50,12 @@ def message_facts(opened: Opened, content: MailContent, sender: Sender, *, numbe
     return opened.topics.union(name for name, holds in facts.items() if holds)
 
 
+def _is_greeted(body: str) -> bool:
+    """A menu or a link to the web page may stand above the greeting."""
+    first, *others = body.lstrip()[:_GREETING_REACH].split("\n\n")[:3]
+    return any(_GREETING.match(f"{each}\n") for each in (first, *(o for o in others if o.endswith(","))))
+
+
 def _is_marketing(reading: Reading, sender: Sender, *, record: bool, greeted: bool) -> bool:
     """Whether it is a promotion or a newsletter. List headers can't decide alone: real bills carry them."""
     spans = [span for name in ("promotion", "editorial") for span in reading.spans.get(name, ())[:50]]
@@ -62,6 +68,10 @@ def _is_marketing(reading: Reading, sender: Sender, *, record: bool, greeted: bo
     if not (in_subject or sender.markets) and (
         (own_subject and (record or sender.serves)) or (not listed and wordings < _MANY)
     ):
+        return False
+    # One word of the trade is often chance, and a notice's footer may supply all the others.
+    leading = {end for _, end in spans if end <= reading.lead_end}
+    if len(leading) < _LEADING and not sender.markets:
         return False
     if not wordings and "list_footer" not in reading.spans:
         return False  # news of a price rise may come from news@ too

@@ -35,7 +35,7 @@ class Matcher:
     def match(
         self, reading: Reading, facts: frozenset[str], address: str, stands_alone: Callable[[Matched], bool]
     ) -> list[Matched]:
-        """The rules that hold, in the pack's order. One that `stands_alone` doesn't yield to earlier words."""
+        """The rules that hold, in the pack's order. One that `stands_alone` ignores earlier words."""
         in_message = facts.union(reading.spans, ["amount"] * bool(reading.all_amounts))
         possible = in_message | (SENTENCE_FACTS - {"amount"})
         found: dict[int, dict[Span, bool]] = {

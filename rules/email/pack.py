@@ -156,6 +156,7 @@ class Signals(Section):
     either_way: tuple[str, ...]
     asserted: tuple[str, ...]
     alarms: tuple[str, ...]
+    trimmings: tuple[str, ...]
     ignored: tuple[str, ...]
     families: dict[str, tuple[str, ...]]
     claims: dict[str, tuple[str, ...]]

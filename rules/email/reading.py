@@ -16,7 +16,7 @@ from rules.plain_text import one_line
 _END, _START_OF = itemgetter(1), attrgetter("start")
 _LONGEST_PHRASE = 80
 _DIGITS = re.compile("0+")
-_OPENING, _CUE_REACH = 1500, 26  # characters
+_OPENING, _FULL_PARAGRAPH, _CUE_REACH = 1500, 60, 26  # characters
 _CLAUSE_MARKS = (", ", "; ", ": ", " - ", "–", "—", "(", ")", "\n\n")
 
 
@@ -42,6 +42,9 @@ class Reading:
         # "By" is everywhere, and is a cue only before a day.
         if cues := [(a, b) for a, b in self.spans.pop("by", ()) if self.may_name_a_day(a, b + _CUE_REACH)]:
             self.spans["by"] = cues
+        for name in ("promotion", "editorial") if "|" in text else ():
+            if prose := [span for span in self.spans.pop(name, ()) if not self.in_menu(*span)]:
+                self.spans[name] = prose
         self.sentence = Sentences(text).at
         self._names: dict[Span, set[str]] = {}
         self.subject: Span = (0, text.find("\n"))
@@ -61,6 +64,20 @@ class Reading:
         ]
         footer = self.text.rfind("\n", 0, min(marks)) if marks else -1
         return min(footer, _OPENING) if footer > self.subject[1] + 2 else _OPENING
+
+    @cached_property
+    def lead_end(self) -> int:
+        """Where the first full paragraph ends. An offer after it may be a mere postscript to a notice."""
+        start = self.subject[1] + 2
+        while 0 <= (end := self.text.find("\n\n", start, _OPENING)) < start + _FULL_PARAGRAPH:
+            if self.text.endswith(".", start, end) or self.text.find(": ", start, end) >= 0:
+                break
+            start = end + 2
+        return end if end >= 0 else _OPENING
+
+    def in_menu(self, start: int, end: int) -> bool:
+        """As "Shop" is in "Home | Shop | Help"."""
+        return "|" in self.text[max(0, start - 2) : end + 2]
 
     @property
     def opening_hits(self) -> list[Hit]:

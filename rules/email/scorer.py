@@ -10,7 +10,11 @@ from rules.records.finding import Kind
 
 _SHOWN = 6
 _DEMANDS = ("setback", "near deadline", "ask with near date", "at_once", "stake")
-_PRESSING = {Kind.APPOINTMENT: ("setback",), Kind.BILL: _DEMANDS, Kind.QUESTION: _DEMANDS}
+_PRESSING = {
+    Kind.APPOINTMENT: ("setback", "apology", "alternative"),
+    Kind.BILL: _DEMANDS,
+    Kind.QUESTION: _DEMANDS,
+}
 _IMPERSONAL = ("circular", "mailshot", "marketing")
 
 

@@ -26,6 +26,7 @@ class SignReader:
         self._addressing = {"you", "amount", "due_label", *signals.claims}
         self._ignored = frozenset(signals.ignored)
         self._alarms = frozenset(signals.alarms)
+        self._trimmings = {name for each in signals.trimmings for name in signals.families.get(each, [each])}
         self._family = {name: family for family, names in signals.families.items() for name in names}
         claimed = (signals.families[family] for family in signals.claims)
         self._checked = self._alarms.union(signals.asserted, *claimed)
@@ -46,6 +47,11 @@ class SignReader:
                 if name in self._alarms:
                     alarms[start, end] = holds
                 if name in self._ignored or (not holds and name in self._checked):
+                    continue
+                if name in self._trimmings and reading.in_menu(start, end):
+                    continue
+                if name in self._trimmings and end > reading.lead_end:
+                    found.add(f"{self._family.get(name, name)} further down")
                     continue
                 found.add(name)
                 if end <= subject_end:
@@ -82,7 +88,7 @@ def _implied(reading: Reading) -> Iterator[_Phrase]:
         # "If the form isn't here on Friday" is a threat.
         if reading.says(sentence := reading.sentence(start), "negation") and reading.dates(sentence):
             yield "stake", end
-    for amount in reading.amounts((0, reading.opening_end)):
+    for amount in reading.amounts((0, reading.lead_end)):
         if reading.before("bargain", amount.start, 0) or reading.after("bargain_after", amount.end, 0):
             yield "selling", amount.end
 
@@ -128,7 +134,7 @@ def _mailing(reading: Reading, found: set[str]) -> list[str]:
 def _layout(reading: Reading) -> Iterator[str]:
     text, subject_end = reading.text, reading.subject[1]
     for mark, name in _MARKS.items():
-        if (at := text.find(mark, 0, reading.opening_end)) >= 0:
+        if (at := text.find(mark, 0, reading.lead_end)) >= 0:
             yield f"{name} in subject" if at < subject_end else name
     if reading.folded.find("0000", 0, subject_end) >= 0:
         yield "number in subject"
