@@ -1,6 +1,6 @@
 import pytest
 
-from fixtures.labelled import TRIMMINGS, dressed, packaged_cases
+from fixtures.labelled import TRIMMINGS, dressed, fitted_cases
 from resources.rule_packs import email_judge
 from rules.records.settings import Settings
 from tests.support.judged import FRIEND, judged, packaged_judge, rule_ids
@@ -43,7 +43,7 @@ def test_an_all_clear_that_hangs_on_a_condition_reassures_nobody():
 def test_list_headers_are_no_sign():
     judge = packaged_judge()
     assert not {"bulk", "broadcast", "list_footer"} & judge.pack.scorer.weights.keys()
-    cases = [case for case in packaged_cases()[::4] if case.expect == "act" and not case.bulk]
+    cases = [case for case in fitted_cases()[::4] if case.expect == "act" and not case.bulk]
     hidden = [
         c.id for c in cases if c.model_copy(update={"bulk": True}).judged_by(judge).visibility == "note"
     ]
@@ -52,7 +52,7 @@ def test_list_headers_are_no_sign():
 
 @pytest.mark.parametrize("trimming", TRIMMINGS)
 def test_a_menu_or_an_offer_in_the_footer_hides_no_notice(trimming):
-    cases = [case for case in packaged_cases()[1::5] if case.expect == "act" and case.lang == "en"]
+    cases = [case for case in fitted_cases()[1::5] if case.expect == "act" and case.lang == "en"]
     listed = [dressed(case, trimming).model_copy(update={"bulk": True}) for case in cases]
     hidden = [case.id for case in listed if case.judged_by(packaged_judge()).visibility == "note"]
     assert len(cases) > 50 and hidden == []
