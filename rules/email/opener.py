@@ -1,9 +1,10 @@
 """Makes a message ready for the rules: its own words, its languages and its phrases."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
-from functools import partial
+from functools import lru_cache, partial
 from operator import itemgetter
 
 from rules.amounts import dollar_currency
@@ -73,5 +74,12 @@ class Opener:
         """Built on first use: most runs meet one language."""
         if code not in self._finders:
             own = {rule.id: rule.phrases for rule in self._pack.rules if rule.phrases}
-            self._finders[code] = PhraseFinder([self._vocabulary.phrases[code], self._pack.phrases, own])
+            lists = [self._vocabulary.phrases[code], self._pack.phrases, own]
+            self._finders[code] = _shared_finder(json.dumps(lists))
         return self._finders[code]
+
+
+@lru_cache(maxsize=16)
+def _shared_finder(lists: str) -> PhraseFinder:
+    """Building one takes far longer than judging a message, and a process may make several judges."""
+    return PhraseFinder(json.loads(lists))

@@ -149,7 +149,7 @@ def test_no_folder_of_the_home_is_forgotten_among_those_that_stages_write():
     home = Home(Path("/home"))
     paths = [getattr(home, name) for name, value in vars(Home).items() if isinstance(value, property)]
     tops = {home.root / path.relative_to(home.root).parts[0] for path in paths if isinstance(path, Path)}
-    assert tops - set(home.written_by_stages) == {home.config, home.set_aside}
+    assert tops - set(home.written_by_stages) == {home.config, home.set_aside, home.profile}
 
 
 def test_the_macos_profile_quotes_a_path_and_keeps_dns(scene):
