@@ -12,6 +12,7 @@ from resources.no_send import sending_code
 from resources.processes import Failure
 from resources.publications import receipts
 from resources.run_ledger import events_of
+from resources.tasks.store import overdue_tasks
 from rules.records.base import Notice
 from rules.records.run import Run
 from rules.records.settings import Settings
@@ -60,6 +61,7 @@ INSPECTIONS: tuple[Inspection, ...] = (
     low_disk_notices,
     restore_notices,
     sending_code,
+    overdue_tasks,
 )
 
 

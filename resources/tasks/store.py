@@ -1,7 +1,8 @@
 """Each task's state, and the one ledger of what tasks found."""
 
+from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from filelock import BaseFileLock, FileLock
 from pydantic import ValidationError
@@ -11,10 +12,13 @@ from resources.home import Home
 from resources.ledger import Ledger
 from resources.recent_runs import is_locked
 from rules.reconciling import ON_TIME
-from rules.records.run import Stage, chain_name
+from rules.records.base import Notice
+from rules.records.run import Run, Stage, chain_name
 from rules.records.settings import Settings
-from rules.tasks.due import due_slot
+from rules.tasks.due import due_slot, next_time
 from rules.tasks.records import TASKS, TaskResult, TaskState
+
+_LONG_OVERDUE = timedelta(days=1)
 
 
 def results(home: Home) -> Ledger[TaskResult]:
@@ -55,3 +59,13 @@ def tasks_due(home: Home, settings: Settings, now: datetime) -> dict[str, dateti
         for name, task in settings.tasks.items()
         if (slot := due_slot(task, state_of(home, name, now), settings, now))
     }
+
+
+def overdue_tasks(home: Home, settings: Settings, run: Run) -> Iterator[Notice]:
+    """A watchdog's silence means that all is well, so one that has stopped running has to be told of."""
+    for name in tasks_due(home, settings, run.at):
+        state = state_of(home, name, run.at)
+        served = state.ran_at or state.since
+        if run.at - next_time(settings.tasks[name], state, settings, served) > _LONG_OVERDUE:
+            text = f'The task "{name}" has not run since {served:%Y-%m-%d}. To catch up, run: cos reconcile'
+            yield Notice(code="task_overdue", text=text)
