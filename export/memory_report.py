@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from resources.memory.keeper import Kept
 from rules.memory.fact import Fact, FactDate, Role, spelt
 from rules.memory.questions import Asked
-from rules.records.settings import Horizons
+from rules.records.settings import Horizons, Settings
 
 _Stated = tuple[Fact, str]  # a record, and whether it is current, superseded or forgotten
 _NO_FACTS = 'There are no facts. To add one, run: cos remember "passport expires 3 March 2027"'
@@ -26,20 +26,26 @@ def kept_row(kept: Kept) -> dict[str, Any]:
     }
 
 
-def kept_text(kept: Kept, horizons: Horizons) -> str:
+def kept_text(kept: Kept, settings: Settings) -> str:
     fact = kept.fact
     opening = "Remembered as" if kept.is_new else "Already remembered as"
     lines = [f"{opening} {fact.fact_id}, under {fact.domain}: {fact.statement}"]
-    lines += (f"  {line}" for line in _understood(kept, horizons))
+    lines += (f"  {line}" for line in _understood(kept, settings))
+    if fact.domain not in settings.assistant.hidden_domains:
+        lines.append(f"  An assistant on cos mcp can see {fact.domain}. If that is wrong, forget this fact.")
     return "\n".join(lines)
 
 
-def _understood(kept: Kept, horizons: Horizons) -> Iterator[str]:
-    fact = kept.fact
+def _understood(kept: Kept, settings: Settings) -> Iterator[str]:
+    fact, horizons = kept.fact, settings.horizons
+    today = fact.recorded_at.astimezone(settings.zone).date()
     for dated in fact.dates:
         days = " or ".join(f"{day:%a} {spelt(day)} ({day})" for day in dated.days)
         yield f"Date: {days}. {dated.assumption}".rstrip()
-        yield f"  {_what_follows(dated, fact, horizons)}"
+        if dated.role is Role.DEADLINE and max(dated.days) < today:
+            yield f"  That day has passed, so it is overdue. If it is a slip, run: cos memory amend {fact.fact_id}"
+        else:
+            yield f"  {_what_follows(dated, fact, horizons)}"
     if not fact.dates:
         yield "No date was found, so there will be no reminder. cos search finds it."
     yield from (f"Document: {each.name}. Place: {each.location}." for each in fact.document_references)

@@ -47,7 +47,7 @@ def report_kept(keeper: "Keeper", kept: "Kept", as_json: bool) -> None:
     if as_json:
         say_json(kept_row(kept))
     else:
-        say(kept_text(kept, keeper.settings.horizons))
+        say(kept_text(kept, keeper.settings))
 
 
 def _on_a_terminal() -> bool:
