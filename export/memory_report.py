@@ -43,7 +43,7 @@ def _understood(kept: Kept, settings: Settings) -> Iterator[str]:
         days = " or ".join(f"{day:%a} {spelt(day)} ({day})" for day in dated.days)
         yield f"Date: {days}. {dated.assumption}".rstrip()
         if dated.role is Role.DEADLINE and max(dated.days) < today:
-            yield f"  That day has passed, so it is overdue. If it is a slip, run: cos memory amend {fact.fact_id}"
+            yield f"  That day has passed, so it is overdue. To correct it: cos memory amend {fact.fact_id}"
         else:
             yield f"  {_what_follows(dated, fact, horizons)}"
     if not fact.dates:

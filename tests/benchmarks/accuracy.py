@@ -1,6 +1,6 @@
 """How well the rules judge labelled mail. Run: python -m tests.benchmarks.accuracy [CASES.jsonl...]
 
-With no file, each packaged set is judged by a scorer that was fitted to the other cases.
+With no file, each fitted set is judged by a scorer that was fitted to the other cases.
 """
 
 import sys
@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 from fixtures.fit_scorer import fit
-from fixtures.labelled import packaged_cases, read_cases, score
+from fixtures.labelled import fitted_cases, read_cases, score
 from resources.language_packs import date_reader
 from resources.rule_packs import email_judge
 from rules.email.judge import EmailJudge
@@ -16,7 +16,7 @@ from rules.records.settings import Settings
 
 
 def left_out_in_turn(judge):
-    cases = packaged_cases()
+    cases = fitted_cases()
     for name in sorted({case.id.partition("-")[0] for case in cases if case.id[1].isdigit()}):
         scorer = fit(judge, [case for case in cases if not case.id.startswith(f"{name}-")])
         pack = judge.pack.model_copy(update={"scorer": scorer})
