@@ -51,7 +51,13 @@ class AccountCursor(Progress):
 
     def scope_above(self, folder: FolderCursor, at: datetime) -> Scope:
         since = min(at, folder.confirmed_at or at) - OVERLAP
+        if self.is_ahead_of(at):
+            return Scope(at - FIRST_LOOK_BACK, above_uid=folder.last_uid)
         return Scope(max(since, self.look_back_from), above_uid=folder.last_uid)
+
+    def is_ahead_of(self, at: datetime) -> bool:
+        """A first run by a clock that ran ahead has passed over today's mail, which must be read after all."""
+        return self.look_back_from > at
 
     def scope_by_date(self, progress: Progress, at: datetime) -> Scope:
         """For a folder that is new or renumbered. It never reaches behind the first look-back."""

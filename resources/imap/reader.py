@@ -48,8 +48,6 @@ class ImapReader:
 
     def collect(self, cursor: Cursor | None, intake: Intake) -> tuple[SourceReport, Cursor | None]:
         saved = _parsed(cursor)
-        if saved and saved.look_back_from > self._assignment.at:
-            cursor = saved = None  # made by a clock that ran ahead, it has passed over today's mail
         before = saved or AccountCursor(
             account_alias=self._assignment.name,
             look_back_from=self._assignment.at - FIRST_LOOK_BACK,
@@ -113,6 +111,8 @@ class ImapReader:
         if visit.confirmed:
             received = [r.newest_received for r in visit.readings.values() if r.newest_received]
             changes |= {"confirmed_at": at, "newest_received": max(received, default=None), "undelivered": {}}
+            if before.is_ahead_of(at):
+                changes["look_back_from"] = at - FIRST_LOOK_BACK
         return before.model_copy(update=changes)
 
 

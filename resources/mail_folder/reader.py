@@ -86,7 +86,10 @@ class MailFolderReader:
             return report, cursor
         saved = self._saved(cursor)
         if saved and saved.since > self._assignment.at:
-            saved = None  # made by a clock that ran ahead, it has passed over today's mail
+            # A first run by a clock that ran ahead has passed over today's mail.
+            saved = saved.model_copy(
+                update={"since": self._assignment.at - FIRST_LOOK_BACK, "older_keys": ()}
+            )
         path = legible(str(self._root))
         state = saved or _FolderCursor(path=path, since=self._assignment.at - FIRST_LOOK_BACK)
         settled = state.settled and state.path == path
