@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from cos_assets.domains import DOMAINS
-from fixtures.labelled import packaged_cases, score
+from fixtures.labelled import fitted_cases, score
 from resources import layout
 from resources.artefacts import Artefact, DamagedArtefact
 from resources.backlog import Backlog
@@ -155,7 +155,7 @@ class FeatureReport:
     def _recall(self) -> tuple[int, int]:
         """With the operator's own rule pack, and the default settings that the fixtures assume."""
         judge, _ = email_judge(Settings(), self._home.rule_pack("email"))
-        tally = score(judge, (case for case in packaged_cases() if case.expect == "act")).act_shown
+        tally = score(judge, (case for case in fitted_cases() if case.expect == "act")).act_shown
         return tally.total, len(tally.missed)
 
     def _day(self, at: datetime) -> date:

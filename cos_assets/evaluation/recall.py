@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cos_assets.domains import DOMAINS
 from cos_assets.evaluation.inquiry import Figure, Inquiry, Observation
-from fixtures.labelled import packaged_cases, score
+from fixtures.labelled import fitted_cases, score
 from resources import layout
 from resources.artefacts import Artefact
 from resources.item_store import ItemStore
@@ -24,7 +24,7 @@ _LEAST_RECALL = 0.98
 def fixture_recall(inquiry: Inquiry) -> Iterator[Observation]:
     """With the operator's rules, but the default horizons, which the cases' labels assume."""
     pack = inquiry.home.rule_pack("email")
-    result = score(email_judge(Settings(), pack)[0], packaged_cases())
+    result = score(email_judge(Settings(), pack)[0], fitted_cases())
     cases = result.act_shown.total + result.visible_shown.total
     missed = result.act_shown.missed + result.visible_shown.missed
     recall = 1 - len(missed) / cases

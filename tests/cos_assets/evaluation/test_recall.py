@@ -94,8 +94,8 @@ def test_an_item_that_a_date_brings_in_is_counted_apart(installation):
 
 
 def test_rules_that_have_gone_blind_fail_the_fixtures(installation, monkeypatch):
-    cases = recall.packaged_cases()[::10]
-    monkeypatch.setattr(recall, "packaged_cases", lambda: cases)
+    cases = recall.fitted_cases()[::10]
+    monkeypatch.setattr(recall, "fitted_cases", lambda: cases)
     judge = EmailJudge.judge
     monkeypatch.setattr(
         EmailJudge, "judge", lambda *given: judge(*given).model_copy(update={"visibility": Visibility.NOTE})
