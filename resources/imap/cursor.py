@@ -56,7 +56,7 @@ class AccountCursor(Progress):
         return Scope(max(since, self.look_back_from), above_uid=folder.last_uid)
 
     def is_ahead_of(self, at: datetime) -> bool:
-        """A first run by a clock that ran ahead has passed over today's mail, which must be read after all."""
+        """A first run by a clock that ran ahead has passed over today's mail, which is still to be read."""
         return self.look_back_from > at
 
     def scope_by_date(self, progress: Progress, at: datetime) -> Scope:
