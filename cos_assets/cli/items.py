@@ -4,9 +4,8 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 import click
-from click.core import ParameterSource
 
-from cos_assets.cli.options import at_option, json_option, say, say_json
+from cos_assets.cli.options import at_option, at_was_given, json_option, say, say_json
 
 if TYPE_CHECKING:
     from resources.home import Home
@@ -24,7 +23,7 @@ def opened_items(at: datetime) -> tuple["Home", "ItemStore", "Settings", datetim
     config, store = load_config(home), ItemStore(home)
     for warning in config.warnings:
         say(warning.text, err=True)
-    given = click.get_current_context().get_parameter_source("at") is ParameterSource.COMMANDLINE
+    given = at_was_given()
     return home, store, config.settings, at if given or not store.briefs else store.briefs[-1]
 
 

@@ -4,6 +4,7 @@ import json
 from datetime import UTC, date, datetime
 
 import click
+from click.core import ParameterSource
 
 from rules.plain_text import printable
 
@@ -45,6 +46,11 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 date_order_option = click.option(
     "--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read a date such as 04/08."
 )
+
+
+def at_was_given() -> bool:
+    """Whether `--at` was typed, and did not merely default to now."""
+    return click.get_current_context().get_parameter_source("at") is ParameterSource.COMMANDLINE
 
 
 def say(text: str, *, err: bool = False) -> None:

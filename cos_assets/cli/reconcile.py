@@ -3,17 +3,15 @@
 from datetime import datetime
 
 import click
-from click.core import ParameterSource
 
-from cos_assets.cli.options import at_option, json_option, say, say_json
+from cos_assets.cli.options import at_option, at_was_given, json_option, say, say_json
 from resources.home import Home
 
 
 @click.command()
 @at_option
 @json_option
-@click.pass_context
-def reconcile(context: click.Context, at: datetime, as_json: bool) -> None:
+def reconcile(at: datetime, as_json: bool) -> None:
     """Run what was missed or is due for a retry, and nothing else.
 
     However many briefs were missed, one run catches up. It works from the schedule and the ledgers, so it
@@ -27,7 +25,7 @@ def reconcile(context: click.Context, at: datetime, as_json: bool) -> None:
     from resources.config import load_config
     from resources.updates import check_for_update
 
-    given = context.get_parameter_source("at") is not ParameterSource.DEFAULT
+    given = at_was_given()
     home = Home.existing()
     done = reconcile(home, at if given else None)
     if as_json:

@@ -4,9 +4,8 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 import click
-from click.core import ParameterSource
 
-from cos_assets.cli.options import at_option, json_option, say, say_json
+from cos_assets.cli.options import at_option, at_was_given, json_option, say, say_json
 from cos_assets.cli.progress import working
 from resources import layout
 from resources.home import Home
@@ -19,8 +18,7 @@ if TYPE_CHECKING:
 @click.command()
 @at_option
 @json_option
-@click.pass_context
-def run(context: click.Context, at: datetime, as_json: bool) -> None:
+def run(at: datetime, as_json: bool) -> None:
     """Read the sources, publish a brief, and print it.
 
     The exit status is 0 whenever a brief was published, with warnings or without.
@@ -31,7 +29,7 @@ def run(context: click.Context, at: datetime, as_json: bool) -> None:
     """
     home = Home.existing()
     # Left to itself a run reads the clock once it has the lock, so waiting can't date it in the past.
-    given = context.get_parameter_source("at") is not ParameterSource.DEFAULT
+    given = at_was_given()
     with working("Reading, judging and verifying"):
         from cos_assets.launch import launch_brief
 

@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import click
-from click.core import ParameterSource
 
-from cos_assets.cli.options import at_option, json_option, say, say_json
+from cos_assets.cli.options import at_option, at_was_given, json_option, say, say_json
 from resources.home import Home
 from rules.errors import InputError
 from rules.plain_text import one_line
@@ -132,8 +131,7 @@ def remove(name: str) -> None:
 @click.argument("name")
 @at_option
 @json_option
-@click.pass_context
-def run(context: click.Context, name: str, at: datetime, as_json: bool) -> None:
+def run(name: str, at: datetime, as_json: bool) -> None:
     """Run it now, and record what it finds. The exit status is 1 if it fails.
 
     \b
@@ -149,7 +147,7 @@ def run(context: click.Context, name: str, at: datetime, as_json: bool) -> None:
     if tick.wants_brief:
         from cos_assets.launch import launch_brief
 
-        given = context.get_parameter_source("at") is ParameterSource.COMMANDLINE
+        given = at_was_given()
         launch_brief(home, at if given else None, "heartbeat")
     if as_json:
         say_json(tick.model_dump(mode="json"))
