@@ -4,16 +4,11 @@ from datetime import timedelta
 
 from cos_assets.domains.declaration import Domain
 from resources.memory.ledgers import has_had_facts
+from rules.email.boundary import wording_breach
 from rules.email.redaction import first_secret
 from rules.memory import fact
 from rules.memory.judge import FactJudge
 from rules.memory.reminders import FactEnvelope
-from rules.memory.understanding import mentions_work
-from rules.records.settings import Settings
-
-
-def _work_breach(envelope: FactEnvelope, settings: Settings) -> str | None:
-    return "it uses a work term" if mentions_work(envelope.quotable(), settings.work) else None
 
 
 def _secret_breach(envelope: FactEnvelope) -> str | None:
@@ -27,7 +22,7 @@ MEMORY = Domain(
     envelope=FactEnvelope,
     readers={fact.MEMORY: "resources.memory.reader:FactReader"},
     load_judge=lambda settings, _pack: (FactJudge(settings.horizons), ()),
-    work_breach=_work_breach,
+    work_breach=wording_breach,
     secret_breach=_secret_breach,
     max_source_age=timedelta(hours=26),
     unchanged="Remembered dates: nothing requiring action changed.",

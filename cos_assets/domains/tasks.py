@@ -4,15 +4,10 @@ from datetime import timedelta
 
 from cos_assets.domains.declaration import Domain
 from resources.tasks.store import has_had_results
+from rules.email.boundary import wording_breach
 from rules.email.redaction import first_secret
-from rules.records.settings import Settings
 from rules.tasks import records
 from rules.tasks.judge import ResultJudge
-from rules.tasks.wording import mentions_work
-
-
-def _work_breach(envelope: records.ResultEnvelope, settings: Settings) -> str | None:
-    return "it uses a work term" if mentions_work(envelope.quotable(), settings.work) else None
 
 
 def _secret_breach(envelope: records.ResultEnvelope) -> str | None:
@@ -26,7 +21,7 @@ TASKS = Domain(
     envelope=records.ResultEnvelope,
     readers={records.TASKS: "resources.tasks.reader:ResultReader"},
     load_judge=lambda _settings, _pack: (ResultJudge(), ()),
-    work_breach=_work_breach,
+    work_breach=wording_breach,
     secret_breach=_secret_breach,
     max_source_age=timedelta(hours=26),
     unchanged="Tasks and watches: nothing new.",

@@ -11,12 +11,12 @@ from resources.item_store import ItemStore
 from resources.memory.ledgers import fact_domains, facts_of
 from resources.memory.questions import Questions
 from resources.search.index import SearchIndex
+from rules.email.boundary import mentions_work
 from rules.errors import CosError, InputError
 from rules.items.item import Item
 from rules.memory.fact import MEMORY, typed_id
 from rules.memory.questions import Question
 from rules.memory.reminders import cited_fact
-from rules.memory.understanding import mentions_work
 from rules.plain_text import one_line
 from rules.records.settings import Settings
 

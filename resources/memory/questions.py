@@ -8,6 +8,7 @@ from functools import cache, partial
 from resources.home import Home
 from resources.ledger import Ledger
 from resources.memory.ledgers import facts_of
+from rules.email.boundary import mentions_work
 from rules.errors import InputError
 from rules.memory.fact import typed_id
 from rules.memory.questions import (
@@ -19,7 +20,6 @@ from rules.memory.questions import (
     fold_questions,
     next_to_tell,
 )
-from rules.memory.understanding import mentions_work
 from rules.plain_text import one_line
 from rules.records.base import Notice
 from rules.records.settings import Work

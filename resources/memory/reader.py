@@ -7,9 +7,9 @@ from datetime import datetime
 
 from resources.memory.ledgers import fact_domains, facts_of
 from resources.sources import Assignment, Cursor, Intake
+from rules.email.boundary import mentions_work
 from rules.memory.fact import MEMORY, Facts
 from rules.memory.reminders import FactEnvelope, Reminder, reminders
-from rules.memory.understanding import mentions_work
 from rules.plain_text import counted
 from rules.records.base import Notice, sha256
 from rules.records.coverage import Outcome, Proof, SourceReport, Tally

@@ -17,8 +17,9 @@ from resources.memory.ledgers import fact_domains
 from resources.memory.profile import profile_notes
 from resources.publications import receipts
 from resources.search.store import BRIEF, FACT, PROFILE, Document, Store
+from rules.email.boundary import mentions_work
 from rules.memory.fact import Fact
-from rules.memory.understanding import mentions_work, without_secrets
+from rules.memory.understanding import without_secrets
 from rules.records.base import sha256
 from rules.records.envelope import Envelope
 from rules.records.publication import Brief, Publication

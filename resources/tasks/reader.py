@@ -7,11 +7,11 @@ from datetime import datetime
 
 from resources.sources import Assignment, Cursor, Intake
 from resources.tasks.store import results
+from rules.email.boundary import mentions_work
 from rules.plain_text import counted
 from rules.records.base import Notice, sha256
 from rules.records.coverage import Outcome, Proof, SourceReport, Tally
 from rules.tasks.records import TASKS, ResultEnvelope, TaskResult
-from rules.tasks.wording import mentions_work
 
 
 class ResultReader:

@@ -7,6 +7,7 @@ from enum import Enum
 from functools import lru_cache
 
 from rules.email.envelope import MailContent
+from rules.records.envelope import Envelope
 from rules.records.settings import Settings, Work
 
 _ADDRESS = re.compile(r"(?<![\w.+'-])[\w.+'-]++@[\w.-]++")
@@ -67,6 +68,16 @@ def holds_work(content: MailContent, work: Work) -> bool:
     names = [attachment.filename for attachment in content.attachment_references]
     words = "\n".join([content.subject, content.sender_name, *names, content.text])
     return _has_term(words, work.terms) or _quotes_work(content.text, work)
+
+
+def mentions_work(text: str, work: Work) -> bool:
+    """The same test, for text that is not mail."""
+    return bool(work.domains or work.addresses or work.terms) and holds_work(MailContent(text=text), work)
+
+
+def wording_breach(envelope: Envelope, settings: Settings) -> str | None:
+    """The work guard of a domain whose records have words and no correspondents."""
+    return "it uses a work term" if mentions_work(envelope.quotable(), settings.work) else None
 
 
 def without_work(content: MailContent, work: Work) -> MailContent:

@@ -4,8 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from rules.email.boundary import holds_work
-from rules.email.envelope import MailContent
+from rules.email.boundary import mentions_work
 from rules.email.redaction import redact
 from rules.errors import InputError
 from rules.memory.dating import Dating
@@ -51,10 +50,6 @@ class Understood:
 
 def without_secrets(text: str) -> str:
     return redact(_NOTED_SECRET.sub(r"\g<label>[secret]", text)).text
-
-
-def mentions_work(text: str, work: Work) -> bool:
-    return bool(work.domains or work.addresses or work.terms) and holds_work(MailContent(text=text), work)
 
 
 def checked(text: str, work: Work) -> str:

@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from rules.email.boundary import holds_work
-from rules.email.envelope import MailContent
+from rules.email.boundary import mentions_work
 from rules.email.redaction import redact
 from rules.plain_text import one_line
 from rules.records.settings import Work
@@ -17,10 +16,6 @@ _WORK = "(a line that mentions work, which is not stored)"
 
 def lines_of(text: str) -> tuple[str, ...]:
     return tuple(filter(None, (one_line(line, len(line)) for line in text.splitlines())))
-
-
-def mentions_work(text: str, work: Work) -> bool:
-    return holds_work(MailContent(text=text), work)
 
 
 def storable(lines: Sequence[str], work: Work) -> tuple[str, ...]:
