@@ -1,12 +1,13 @@
 """What a domain declares. Its assets, checks and stages all follow from this."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Any, Protocol
 
 from resources.home import Home
+from rules.cadence import Every
 from rules.enrichment.model_input import ModelInput
 from rules.records.base import Notice
 from rules.records.envelope import Envelope
@@ -40,16 +41,33 @@ class Domain:
     searchable: Callable[[Any], bool] | None = None  # which envelopes `cos search` may index
     has_own_records: Callable[[Home], bool] | None = None  # for a domain that reads the data home itself
     is_expected: Callable[[Settings], bool] | None = None  # the job holds it ahead of its first record
+    cadence: Every = Every.BRIEF  # between its turns it rests, unless a file that it reads has changed
+    own_files: Callable[[Home], Iterable[Path]] | None = None  # those in the data home; folders count whole
+    # For an envelope that holds more than one matter, such as a voice memo.
+    further_findings: Callable[[Any, Settings, date], Iterable[Finding]] | None = None
 
     @property
     def is_built_in(self) -> bool:
-        """Its one source bears its own name, needs no setting up, and has no history to scan."""
-        return self.has_own_records is not None
+        """Its one source bears its own name, and needs no setting up."""
+        return self.has_own_records is not None and len(self.readers) == 1
+
+    @property
+    def own_source(self) -> str:
+        """The name and kind of the source that is the data home. No operator's source has a dot in its name."""
+        return self.name if self.is_built_in else f"{self.name}.facts"
+
+    @property
+    def has_history(self) -> bool:
+        """Every other kind of source is read whole by a live run."""
+        return self.is_mail
 
     def is_enabled(self, settings: Settings, home: Home) -> bool:
-        return self.has_own_records(home) if self.has_own_records else bool(self.sources(settings))
+        return bool(self._configured(settings) or (self.has_own_records and self.has_own_records(home)))
 
     def sources(self, settings: Settings) -> dict[str, Source]:
-        if self.is_built_in:
-            return {self.name: Source(kind=self.name)}
-        return {name: source for name, source in settings.sources.items() if source.kind in self.readers}
+        own = {self.own_source: Source(kind=self.own_source)} if self.has_own_records else {}
+        return own | self._configured(settings)
+
+    def _configured(self, settings: Settings) -> dict[str, Source]:
+        kinds = self.readers.keys() - {self.own_source}
+        return {name: source for name, source in settings.sources.items() if source.kind in kinds}

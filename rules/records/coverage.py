@@ -33,6 +33,7 @@ class Outcome(StrEnum):
     STORED = "stored"
     DUPLICATE = "duplicate"
     WORK = "work"
+    FILE = "file"  # the file that held the records before it has been read to its end
 
 
 class Sighting(Record):

@@ -1,6 +1,6 @@
 """What the rules made of one envelope. It holds all that the fold needs, so the fold never reads mail."""
 
-from datetime import date
+from datetime import date, time
 from decimal import Decimal
 from enum import StrEnum
 
@@ -25,6 +25,7 @@ class Kind(StrEnum):
     SENT = "sent"  # the operator's own mail
     NOTE = "note"
     JUNK = "junk"  # only counted
+    RECORD = "record"  # it was read, and says nothing by itself
 
 
 class Payment(StrEnum):
@@ -64,6 +65,7 @@ class Finding(Record):
     due_text: str = ""  # as the message wrote it
     due_candidates: tuple[date, ...] = ()  # the readings of an ambiguous `due_text`
     happens_on: date | None = None  # the day of an appointment, a trip or a payment
+    starts: time | None = None  # on that day, by the operator's clock
     amount: Decimal | None = None  # owed; for a payment, paid
     currency: str | None = None
     payment: Payment | None = None

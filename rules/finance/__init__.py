@@ -1,0 +1,1 @@
+"""Bank lines, and what they show together."""
