@@ -48,6 +48,7 @@ COMMANDS = {
     "digest": "digest",
     "sql": "sql",
     "triage": "triage",
+    "read": "read",
     "features": "features",
     "draft": "features",
     "fetch-labeller": "features",
