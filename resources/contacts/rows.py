@@ -23,6 +23,7 @@ class Row(NamedTuple):
     name: str
     addresses: Sequence[str]  # each may be a list itself
     birthday: str
+    anniversary: str = ""
 
 
 @dataclass
@@ -34,10 +35,10 @@ class Cards:
 
 def as_cards(rows: Sequence[Row], date_order: DateOrder | None) -> Cards:
     """The file's own dates say more about their order than `date_order` does."""
-    order = _order_shown(row.birthday.strip() for row in rows) or date_order
+    order = _order_shown(day.strip() for row in rows for day in (row.birthday, row.anniversary)) or date_order
     found = Cards()
     for row in rows:
-        name, birthday = one_line(row.name, 120), None
+        name = one_line(row.name, 120)
         who = name or "A contact with no name"
         addresses: list[str] = []
         for text in filter(str.strip, row.addresses):
@@ -45,12 +46,14 @@ def as_cards(rows: Sequence[Row], date_order: DateOrder | None) -> Cards:
             addresses += read
             if not read:
                 found.left_out.append(f'{who}: "{one_line(text, 60)}" is not a mail address.')
-        try:
-            birthday = _birthday(row.birthday.strip(), order)
-        except ValueError as error:
-            found.left_out.append(f'{who}: the birthday "{one_line(row.birthday, 40)}" {error}.')
-        if addresses or (name and birthday):
-            found.cards.append(Card(name=name, addresses=tuple(dict.fromkeys(addresses)), birthday=birthday))
+        days: dict[str, str | None] = {}
+        for occasion, text in (("birthday", row.birthday), ("anniversary", row.anniversary)):
+            try:
+                days[occasion] = _yearly_day(text.strip(), order)
+            except ValueError as error:
+                found.left_out.append(f'{who}: the {occasion} "{one_line(text, 40)}" {error}.')
+        if addresses or (name and any(days.values())):
+            found.cards.append(Card(name=name, addresses=tuple(dict.fromkeys(addresses)), **days))
         else:
             found.empty += 1
     return found
@@ -77,7 +80,7 @@ def _worded(text: str) -> str:
     raise ValueError("is not a date such as 1984-03-09")
 
 
-def _birthday(text: str, order: DateOrder | None) -> str | None:
+def _yearly_day(text: str, order: DateOrder | None) -> str | None:
     if _NO_DAY.fullmatch(text):
         return None
     if iso := _ISO_DAY.fullmatch(text):

@@ -22,6 +22,8 @@ _MIDDLE = ("middlename", "additionalname", "weiterevornamen", "deuxiemeprenom", 
 _FAMILY = ("lastname", "familyname", "nachname", "nom", "apellidos")
 _FIRM = ("organizationname", "organization1name", "company", "firma", "societe", "organizacion")
 _BIRTHDAY = ("birthday", "geburtstag", "anniversaire", "datedenaissance", "cumpleanos")
+_ANNIVERSARY = ("anniversary", "jahrestag", "anniversairedemariageoufete", "aniversario")
+_EVENT_LABEL = re.compile(r"(event\d+)(?:label|type)")  # Google's, beside "Event 1 - Value"
 
 
 def csv_rows(text: str) -> list[Row] | None:
@@ -65,9 +67,10 @@ def _row(headings: Sequence[str], cells: Sequence[str]) -> Row:
         return next((cell for heading, cell in named if cell and heading in names), "")
 
     name = first(_WHOLE_NAME) or " ".join(map(first, (_GIVEN, _MIDDLE, _FAMILY))).strip() or first(_FIRM)
-    return Row(
-        name, [cell for heading, cell in named if cell and _ADDRESS.fullmatch(heading)], first(_BIRTHDAY)
-    )
+    addresses = [cell for heading, cell in named if cell and _ADDRESS.fullmatch(heading)]
+    labels = (_EVENT_LABEL.fullmatch(heading) for heading, cell in named if cell.lower() in _ANNIVERSARY)
+    events = [f"{label[1]}value" for label in labels if label]
+    return Row(name, addresses, first(_BIRTHDAY), first([*_ANNIVERSARY, *events]))
 
 
 def _plain(heading: str) -> str:

@@ -8,17 +8,34 @@ from typing import NamedTuple
 from resources.config import typed_text
 from resources.contacts.rows import Row
 
-_PROPERTY = re.compile(rb'(?:[\w-]+\.)?([\w-]+)((?:;(?:"[^"]*+"|[^:";])*+)*+):(.*)', re.S)
+_PROPERTY = re.compile(rb'([\w-]+\.)?([\w-]+)((?:;(?:"[^"]*+"|[^:";])*+)*+):(.*)', re.S)
 _QUOTED_PRINTABLE = re.compile(rb"[^:]{0,200}QUOTED-PRINTABLE", re.I)
 _CHARSET = re.compile(rb'CHARSET="?([\w-]+)', re.I)
 _UNESCAPED_SEMICOLON = re.compile(r"(?<!\\);")
 _ESCAPE = re.compile(r"\\(.)")
-_WANTED = frozenset({"BEGIN", "END", "FN", "N", "ORG", "EMAIL", "BDAY"})
+_ANNIVERSARY = ("ANNIVERSARY", "X-ANNIVERSARY", "X-MS-ANNIVERSARY", "X-EVOLUTION-ANNIVERSARY")
+_WANTED = frozenset(
+    {
+        "BEGIN",
+        "END",
+        "FN",
+        "N",
+        "ORG",
+        "EMAIL",
+        "BDAY",
+        "X-ABDATE",
+        "X-ABLABEL",
+        "X-ANDROID-CUSTOM",
+        *_ANNIVERSARY,
+    }
+)
+_ANDROID_ANNIVERSARY = re.compile(r"vnd\.android\.cursor\.item/contact_event;([^;]*);1(?:;|$)")
 
 
 class _Property(NamedTuple):
     name: str
     value: str
+    group: bytes | None
 
 
 def is_vcard(data: bytes) -> bool:
@@ -56,10 +73,10 @@ def _unfolded(data: bytes) -> Iterator[bytes]:
 
 def _property(line: bytes) -> _Property | None:
     match = _PROPERTY.match(line.strip())
-    if not match or (name := match[1].decode().upper()) not in _WANTED:
+    if not match or (name := match[2].decode().upper()) not in _WANTED:
         return None
-    value = quopri.decodestring(match[3]) if b"QUOTED-PRINTABLE" in match[2].upper() else match[3]
-    return _Property(name, _decoded(value, match[2]))
+    value = quopri.decodestring(match[4]) if b"QUOTED-PRINTABLE" in match[3].upper() else match[4]
+    return _Property(name, _decoded(value, match[3]), match[1])
 
 
 def _decoded(value: bytes, parameters: bytes) -> str:
@@ -81,7 +98,20 @@ def _row(card: list[_Property]) -> Row:
 
     family, given, middle, *_ = [*parts("N"), "", ""]
     name = ";".join(parts("FN")).strip() or f"{given} {middle} {family}".strip() or parts("ORG")[0]
-    return Row(name, [_unescaped(each.value) for each in card if each.name == "EMAIL"], parts("BDAY")[0])
+    addresses = [_unescaped(each.value) for each in card if each.name == "EMAIL"]
+    return Row(name, addresses, parts("BDAY")[0], next(_anniversaries(card), ""))
+
+
+def _anniversaries(card: list[_Property]) -> Iterator[str]:
+    """Apple and Google write a bare date, and name its kind in another line of the same group."""
+    labelled = {
+        each.group for each in card if each.name == "X-ABLABEL" and "anniversary" in each.value.lower()
+    }
+    for each in card:
+        if each.name in _ANNIVERSARY or (each.name == "X-ABDATE" and each.group in labelled):
+            yield each.value
+        elif each.name == "X-ANDROID-CUSTOM" and (event := _ANDROID_ANNIVERSARY.match(each.value)):
+            yield event[1]
 
 
 def _unescaped(text: str) -> str:

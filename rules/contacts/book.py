@@ -21,6 +21,7 @@ class Card(Record):
     name: str = ""
     addresses: tuple[str, ...] = ()
     birthday: str | None = None  # 1984-03-09, or --03-09 without its year
+    anniversary: str | None = None
 
 
 class Contact(Card):

@@ -25,10 +25,11 @@ def imported(book: Book, card: Card, tier: Tier) -> Contact | None:
     """None if the card adds nothing. An import changes no tier, name or birthday that is already there."""
     known = _same_person(book, card)
     if known is None:
-        if not (card.birthday and card.name) and all(map(book.owner, card.addresses)):
+        if not ((card.birthday or card.anniversary) and card.name) and all(map(book.owner, card.addresses)):
             return None
         known = _new(book, card).model_copy(update={"tier": tier})
     update = {"name": known.name or card.name, "birthday": known.birthday or card.birthday}
+    update["anniversary"] = known.anniversary or card.anniversary
     merged = known.model_copy(update=update | {"addresses": _joined(book, known, card.addresses)})
     return None if merged == book.contacts.get(merged.contact_id) else merged
 
