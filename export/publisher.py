@@ -108,4 +108,6 @@ def _published(item: Item, picture: Picture) -> PublishedItem:
         remarks=item.remarks,
         snoozed_until=item.snoozed_until,
         links=links_of(item, picture),
+        kind=item.kind,
+        happens_on=item.happens_on,
     )

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from rules.records.base import Instant, Notice, Record, Visibility
 from rules.records.envelope import Citation
+from rules.records.finding import Kind
 
 
 class Link(Record):
@@ -31,6 +32,8 @@ class PublishedItem(Record):
     remarks: tuple[str, ...] = ()
     snoozed_until: date | None = None
     links: tuple[Link, ...] = ()
+    kind: Kind | None = None
+    happens_on: date | None = None  # the day of an appointment or an occasion
 
 
 class PublishedQuestion(Notice):

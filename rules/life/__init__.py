@@ -1,0 +1,1 @@
+"""What the slow domains share: a snapshot of the data home, and the way that each surveys it."""
