@@ -212,6 +212,19 @@ class Assistant(Section):
     )
 
 
+class Activity(Section):
+    """How frames are cut into sessions, and which are never stored."""
+
+    idle_minutes: int = Field(5, ge=1, le=1440)
+    switch_minutes: int = Field(3, ge=1, le=1440)
+    longest_minutes: int = Field(120, ge=1, le=1440)
+    related_apps: tuple[str, ...] = ()  # a switch between two of these cuts no session
+    work_apps: tuple[str, ...] = ()
+    excluded_sites: tuple[DomainName, ...] = ()  # beside the work domains
+    retention_days: int = Field(0, ge=0, le=36500)  # with 0, frames are kept
+    ocr_languages: Annotated[str, StringConstraints(pattern=r"^\w+(\+\w+)*$")] = "eng"
+
+
 class Source(Section):
     """One place to read. `path` is for kinds that read files; the rest is for IMAP."""
 
@@ -279,6 +292,7 @@ class Settings(Section):
     disk: Disk = Disk()
     backups: Backups = Backups()
     assistant: Assistant = Assistant()
+    activity: Activity = Activity()
     sources: dict[SourceName, Source] = Field(default_factory=dict)
     tasks: dict[SourceName, TaskSettings] = Field(default_factory=dict)
 

@@ -1,0 +1,1 @@
+"""Reading frames of activity, and finding them again once they are stored."""

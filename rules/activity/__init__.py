@@ -1,0 +1,1 @@
+"""From frames of activity to sessions."""

@@ -1,0 +1,50 @@
+"""Cutting blocks into sessions by three rules: an idle gap, a lasting switch, and a maximum length."""
+
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+
+from rules.activity.blocks import Visit, blocks
+from rules.activity.events import reduced
+from rules.activity.frames import MINUTE, Shot
+from rules.activity.records import Cut, Session
+from rules.records.settings import Activity
+
+_RECENT = 10 * MINUTE  # an app that was in use this shortly before a switch to it is part of the same work
+
+
+def cut_sessions(shots: Iterable[Shot], rules: Activity, since: int = 0) -> list[Session]:
+    """The last one is left open. `since` is the start of a minute at which a session is known to begin."""
+    visits = (visit for block in blocks(shots) if block.minute * MINUTE >= since for visit in block.visits)
+    return [reduced(run, cut) for run, cut in _runs(visits, rules)]
+
+
+def _runs(visits: Iterable[Visit], rules: Activity) -> Iterator[tuple[list[Visit], Cut | None]]:
+    idle, lasting = rules.idle_minutes * MINUTE, rules.switch_minutes * MINUTE
+    run: list[Visit] = []
+    reached = 0
+    switch = 0  # where in the run the latest app took over; 0 once that switch has been judged
+    for visit in visits:
+        if run:
+            is_idle = visit.start - reached > idle
+            if is_idle or visit.start // MINUTE - run[0].start // MINUTE >= rules.longest_minutes:
+                yield run, Cut.IDLE if is_idle else Cut.LENGTH
+                run, switch = [], 0
+            elif visit.view.app != run[-1].view.app:
+                switch = len(run)
+        run.append(visit)
+        reached = max(reached, visit.end)
+        if switch and visit.end - run[switch].start >= lasting:
+            if not _is_related(run, switch, rules):
+                yield run[:switch], Cut.SWITCH
+                run = run[switch:]
+            switch = 0
+    if run:
+        yield run, None
+
+
+def _is_related(run: list[Visit], switch: int, rules: Activity) -> bool:
+    taken_over = run[switch]
+    recent = takewhile(lambda visit: taken_over.start - visit.end <= _RECENT, reversed(run[:switch]))
+    apps, app = {visit.view.app.casefold() for visit in recent}, taken_over.view.app.casefold()
+    related = {name.casefold() for name in rules.related_apps}
+    return app in apps or (app in related and not apps.isdisjoint(related))

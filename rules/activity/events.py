@@ -1,0 +1,69 @@
+"""Reducing a session's visits to one event."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from rules.activity.blocks import Visit
+from rules.activity.frames import to_instant
+from rules.activity.records import Cut, Seen, Session
+from rules.records.base import sha256
+
+MOST_SEEN = 120  # of each kind in one event; the frames hold the rest
+_EXCERPT = 400
+
+
+@dataclass(slots=True)
+class _Showing:
+    first: Visit
+    last_at: int
+
+
+def reduced(visits: Sequence[Visit], cut: Cut | None) -> Session:
+    start, end = visits[0].start, max(visit.end for visit in visits)
+    apps = tuple(dict.fromkeys(visit.view.app for visit in visits))
+    titles = _distinct((visit.view.title, visit) for visit in visits)
+    urls = _distinct((visit.view.url, visit) for visit in visits)
+    excerpts = _distinct((line, visit) for visit in visits for line in _lines(visit.view.text))
+    content = (f"{seen.frame_id} {seen.text}" for seen in (*titles, *urls, *excerpts))
+    return Session(
+        id=f"s{start:x}",
+        start=to_instant(start),
+        end=to_instant(end),
+        apps=apps,
+        cut=cut,
+        digest=sha256("\n".join([f"{start} {end}", *apps, *content]))[:24],
+        titles=titles,
+        urls=urls,
+        excerpts=excerpts,
+    )
+
+
+def _lines(text: str) -> Iterator[str]:
+    """Line by line, so that the menus which every frame repeats are kept once."""
+    for line in text.split("\n"):
+        yield line if len(line) <= _EXCERPT else line[:_EXCERPT].rsplit(" ", 1)[0]
+
+
+def _distinct(shown: Iterable[tuple[str, Visit]]) -> tuple[Seen, ...]:
+    showings: dict[str, _Showing] = {}
+    for text, visit in shown:
+        if known := showings.get(text):
+            known.last_at = max(known.last_at, visit.end)
+        elif text:
+            showings[text] = _Showing(visit, visit.end)
+    kept = set(showings)
+    if len(kept) > MOST_SEEN:  # how it began, and where it was left
+        kept = set(list(showings)[: MOST_SEEN // 2])
+        latest = sorted(showings.keys() - kept, key=lambda text: (showings[text].last_at, text))
+        kept.update(latest[-MOST_SEEN // 2 :])
+    return tuple(
+        Seen(
+            text=text,
+            app=showing.first.view.app,
+            frame_id=showing.first.frame_id,
+            at=to_instant(showing.first.start),
+            last_at=to_instant(showing.last_at),
+        )
+        for text, showing in showings.items()
+        if text in kept
+    )
