@@ -81,6 +81,9 @@ class Home:
     def task_state(self, name: str) -> Path:
         return self.state / "tasks" / f"{name}.json"
 
+    def transcript(self, digest: str) -> Path:
+        return self.state / "transcripts" / f"{digest}.json"
+
     def lock(self, name: str) -> Path:
         return self.locks / f"{name}.lock"
 
@@ -236,6 +239,14 @@ class Home:
     @property
     def embedded_model(self) -> Path:
         return self.var / "models" / "labeller"
+
+    @property
+    def speech_model(self) -> Path:
+        return self.var / "models" / "speech"
+
+    @property
+    def audio_digests(self) -> Path:
+        return self.var / "audio-digests.json"
 
     def index(self, name: str) -> Path:
         return self.var / "index" / f"{name}.sqlite"

@@ -1,5 +1,6 @@
 """Labels with no server: each sentence takes the label of the example nearest to it in meaning."""
 
+import json
 import os
 import tomllib
 from collections.abc import Sequence
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _TOKENIZER, _WEIGHTS = FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
-_MOST_TOKENS = 96
+_TRUNCATION = {"direction": "Right", "max_length": 96, "strategy": "LongestFirst", "stride": 0}
 _FEWEST_WORDS = 5
 
 
@@ -55,15 +56,16 @@ class EmbeddedLabeller:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         try:
             import onnxruntime
-            from tokenizers import Tokenizer, Truncation
+            from tokenizers import Tokenizer
         except ImportError:
             raise _extra_missing() from None
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         try:
-            tokenizer = Tokenizer.from_file(folder / _TOKENIZER)
-            tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=_MOST_TOKENS)
-            self._tokenizer = tokenizer.compile()
+            # faster-whisper holds tokenizers below 1.0. The file is all that both versions set up alike.
+            stated = json.loads((folder / _TOKENIZER).read_bytes())
+            tokenizer = Tokenizer.from_str(json.dumps(stated | {"padding": None, "truncation": _TRUNCATION}))
+            self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
             self._session = onnxruntime.InferenceSession(folder / _WEIGHTS, options, ["CPUExecutionProvider"])
         except Exception:  # onnxruntime's errors have no other base
             raise CosError(

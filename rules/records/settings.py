@@ -225,6 +225,13 @@ class Activity(Section):
     ocr_languages: Annotated[str, StringConstraints(pattern=r"^\w+(\+\w+)*$")] = "eng"
 
 
+class Voice(Section):
+    model_folder: str = ""  # any model that faster-whisper loads; else the one of `cos voice fetch-model`
+    language: Annotated[str, StringConstraints(pattern=r"^([a-z]{2,3})?$")] = ""  # detected while empty
+    threads: int = Field(2, ge=1, le=64)
+    run_seconds: NonNegativeInt = 60  # that `cos run` gives to waiting audio before it makes its brief
+
+
 class Source(Section):
     """One place to read. `path` is for kinds that read files; the rest is for IMAP."""
 
@@ -292,6 +299,7 @@ class Settings(Section):
     disk: Disk = Disk()
     backups: Backups = Backups()
     assistant: Assistant = Assistant()
+    voice: Voice = Voice()
     activity: Activity = Activity()
     sources: dict[SourceName, Source] = Field(default_factory=dict)
     tasks: dict[SourceName, TaskSettings] = Field(default_factory=dict)
