@@ -147,22 +147,24 @@ def amount_after_label(text: str, label_end: int) -> FoundAmount | None:
 
 def dollar_currency(text: str, sender_domain: str) -> str | None:
     """What a bare $ means: the one dollar or peso that the text names, else the sender's country's."""
-    named = {code for code, marks in _DOLLAR_MARKS.items() if _names(text, marks)} if "$" in text else set()
+    named = {_SIGNS[mark] for mark in _dollar_marks(text)} if "$" in text else set()
     if named:
         return named.pop() if len(named) == 1 else None
     return _DOLLAR_BY_COUNTRY.get(sender_domain.lower().rstrip(".").rpartition(".")[2])
 
 
-_DOLLAR_MARKS = {
-    code: [sign for sign, meant in _SIGNS.items() if meant == code and not sign.islower()]
-    for code in {*_DOLLAR_BY_COUNTRY.values(), "COP"}
-}
+_DOLLARS = {*_DOLLAR_BY_COUNTRY.values(), "COP"}
+_DOLLAR_MARKS = [sign for sign, meant in _SIGNS.items() if meant in _DOLLARS and not sign.islower()]
+_NOT_IN_MARKS = bytes(byte for byte in range(256) if not (chr(byte).isupper() or chr(byte) == "$"))
+_MARK_CAPITALS = [(mark, mark.encode().translate(None, _NOT_IN_MARKS)) for mark in _DOLLAR_MARKS]
 
 
-def _names(text: str, marks: list[str]) -> bool:
-    return any(
-        mark in text and re.search(rf"(?<![A-Za-z]){re.escape(mark)}(?![A-Za-z])", text) for mark in marks
-    )
+def _dollar_marks(text: str) -> Iterator[str]:
+    # The capitals alone are few, so most marks are ruled out without a search of the text.
+    capitals = text.encode("latin-1", "ignore").translate(None, _NOT_IN_MARKS)
+    for mark, its_capitals in _MARK_CAPITALS:
+        if its_capitals in capitals and re.search(rf"(?<![A-Za-z]){re.escape(mark)}(?![A-Za-z])", text):
+            yield mark
 
 
 class _Side(NamedTuple):

@@ -44,12 +44,12 @@ class DateReader:
         return [_found(text, phrase, reading) for phrase, reading in settled(dates, order)]
 
     def _grammar(self, language: str | None) -> Grammar:
+        if language in self._grammars:
+            return self._grammars[language]
         stated = language if language in self._packs else None
         if stated not in self._grammars:
-            packs = {
-                code: pack for code, pack in self._packs.items() if not stated or code in (stated, _ALWAYS)
-            }
-            self._grammars[stated] = Grammar(packs, stated)
+            codes = [code for code in self._packs if not stated or code in (stated, _ALWAYS)]
+            self._grammars[stated] = Grammar({code: self._packs[code] for code in codes}, stated)
         return self._grammars[stated]
 
 

@@ -83,7 +83,11 @@ class Assessor:
             matches = [m for m in matches if m.rule.kind is not Kind.BILL or m.rule.level is Level.ACT]
         if not matches and "marketing" in facts:
             return Assessment(unread_language=unread)
-        signs = self._signs.read(reading, facts, sent_on)
+        signs = self._signs.read(
+            reading, facts, sent_on, lambda *signs: bool(matches) or scorer.could_raise(*signs, self._pack)
+        )
+        if not matches and scorer.verdict(signs, (), self._pack) is Visibility.NOTE:
+            return Assessment(unread_language=unread)
         doubted = scorer.doubted(signs, matches, reading, self._pack)
         over = [match for match in matches if _is_over(reading, match, sent_on)]
         matches = [match._replace(unsure=True) if match in doubted + over else match for match in matches]

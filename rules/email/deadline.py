@@ -18,6 +18,11 @@ def earliest(found: FoundDate) -> date:
     return found.date or min(found.candidates, default=date.max)
 
 
+def has_cue(reading: Reading) -> bool:
+    """Whether any date of the message could be a deadline."""
+    return not reading.spans.keys().isdisjoint((*_CUES, "due_after"))
+
+
 def has_deadline(reading: Reading, sentence: Span) -> bool:
     if not (reading.says(sentence, "due_after") or any(reading.has(name, *sentence) for name in _CUES)):
         return False

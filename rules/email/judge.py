@@ -41,6 +41,7 @@ class EmailJudge:
         self._assessor = Assessor(pack, settings.horizons)
         self._senders = SenderReader(pack.senders)
         self._rules = self._assessor.rules
+        self._nothing = self._only("general.note")
 
     def describe(self, rule_id: str) -> str:
         rule = self._rules.get(rule_id)
@@ -131,7 +132,9 @@ class EmailJudge:
             return self._raised(found, "general.large-receipt") if large else found
         if content.attachment_references:
             return self._raised(found, "general.attachment")
-        return found if found.rules else self._raised(found, "general.note")
+        if found.rules:
+            return found
+        return self._raised(found, "general.note") if found.unread_language else self._nothing
 
     def _only(self, rule_id: str) -> Assessment:
         return self._raised(Assessment(), rule_id)

@@ -11,7 +11,7 @@ from rules.email.phrases import fold
 _SAMPLE = 700
 _ENOUGH_WORDS = 25  # so many, with hardly a common word of a covered language, are in some other
 _NOT_PROSE = re.compile(r"\[\w+\]|[\w.+-]{1,64}@[\w.-]+")
-_OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u3040-\u9fff\uac00-\ud7af]")
+_OTHER_SCRIPT = "[\u0370-\u1cff\u3040-\u9fff\uac00-\ud7af]"  # slow to compile, and seldom needed
 _SCRIPT_NAMES = {
     "CJK": "Chinese or Japanese",
     "HIRAGANA": "Japanese",
@@ -30,10 +30,11 @@ class LanguageGuesser:
         """Both give a language's common words: the first by its pack's code, the second by its name."""
         self._covered = tuple(sorted(covered, key=lambda code: code != "en"))
         self._uncovered = tuple(uncovered)
-        self._users: dict[str, list[str]] = {}
+        self._users: dict[bytes, list[str]] = {}
         for language, words in {**covered, **uncovered}.items():
             for word in sorted(set(fold(words).split())):
-                self._users.setdefault(word, []).append(language)
+                self._users.setdefault(word.encode(), []).append(language)
+        self._common = frozenset(self._users)
 
     def guess(self, text: str) -> Languages:
         # The middle is sampled too, for mail that repeats itself in a second language.
@@ -41,13 +42,13 @@ class LanguageGuesser:
         sample = f"{text[:_SAMPLE]} {text[middle : middle + _SAMPLE // 3]}"
         if "@" in sample:
             sample = _NOT_PROSE.sub(" ", sample)
-        words = fold(sample).split()
+        words = fold(sample).encode().split()
         scores: dict[str, float] = dict.fromkeys(self._covered + self._uncovered, 0)
-        for word in sorted(self._users.keys() & words):
+        for word in sorted(self._common.intersection(words)):
             users = self._users[word]
             for language in users:
                 scores[language] += 1 / len(users)
-        ranked = sorted(self._covered, key=lambda code: -scores[code])
+        ranked = sorted(self._covered, key=scores.__getitem__, reverse=True)
         best = scores[ranked[0]]
         stranger = max(self._uncovered, key=scores.__getitem__, default=None)
         unread = _script(sample)
@@ -63,7 +64,9 @@ class LanguageGuesser:
 
 
 def _script(sample: str) -> str | None:
-    letters = [] if sample.isascii() else _OTHER_SCRIPT.findall(sample)
+    if len(sample.encode("latin-1", "ignore")) == len(sample):
+        return None
+    letters = re.findall(_OTHER_SCRIPT, sample)
     if not letters or len(letters) * 4 < sum(map(str.isalpha, sample)):
         return None
     scripts = Counter(unicodedata.name(letter, "UNKNOWN").split()[0] for letter in letters[:60])

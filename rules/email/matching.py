@@ -1,6 +1,6 @@
 """Applies the pack's rules to a reading."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rules.email.concern import concerns_operator
@@ -15,6 +15,10 @@ from rules.email.stance import asserted, is_imperative
 _ENOUGH = 4
 _COSTLY = frozenset({"amount", "imperative", "deadline", "date"})
 
+_Entry = tuple[
+    int, Pattern, tuple[int, ...], int
+]  # a rule's number, a pattern, what it needs and what bars it
+
 
 class Matched(NamedTuple):
     rule: Rule
@@ -25,11 +29,14 @@ class Matched(NamedTuple):
 class Matcher:
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._rules = rules
-        self._by_trigger: dict[str, list[tuple[int, Pattern]]] = {}
+        self._bits: dict[str, int] = {}
+        self._by_trigger: dict[str, list[_Entry]] = {}
         for number, rule in enumerate(rules):
             for pattern in rule.patterns:
+                entry = number, pattern, tuple(map(self._mask, pattern.needed)), self._mask(pattern.nowhere)
                 for trigger in pattern.triggers:
-                    self._by_trigger.setdefault(trigger, []).append((number, pattern))
+                    self._by_trigger.setdefault(trigger, []).append(entry)
+        self._in_any_sentence = self._mask(SENTENCE_FACTS - {"amount"})
         self._by_sender = [n for n, rule in enumerate(rules) if rule.senders and not rule.patterns]
 
     def match(
@@ -37,19 +44,13 @@ class Matcher:
     ) -> list[Matched]:
         """The rules that hold, in the pack's order. One that `stands_alone` ignores earlier words."""
         in_message = facts.union(reading.spans, ["amount"] * bool(reading.all_amounts))
-        possible = in_message | (SENTENCE_FACTS - {"amount"})
         found: dict[int, dict[Span, bool]] = {
             n: {reading.subject: True} for n in self._by_sender if is_listed(address, self._rules[n].senders)
         }
-        for trigger, spans in reading.spans.items():
-            for number, pattern in self._by_trigger.get(trigger, ()):
-                if any(map(possible.isdisjoint, pattern.needed)) or not in_message.isdisjoint(
-                    pattern.nowhere
-                ):
-                    continue
-                rule = self._rules[number]
-                if not rule.senders or is_listed(address, rule.senders):
-                    _collect(found.setdefault(number, {}), rule, pattern, spans, reading, facts, in_message)
+        for number, pattern, spans in self._candidates(reading, in_message):
+            rule = self._rules[number]
+            if not rule.senders or is_listed(address, rule.senders):
+                _collect(found.setdefault(number, {}), rule, pattern, spans, reading, facts, in_message)
         matches = [
             Matched(
                 self._rules[n],
@@ -61,6 +62,25 @@ class Matcher:
         ]
         first_places = {match.rule.id: min(match.sentences) for match in matches}
         return [match for match in matches if not _yields(match, first_places, stands_alone)]
+
+    def _candidates(
+        self, reading: Reading, in_message: frozenset[str]
+    ) -> Iterator[tuple[int, Pattern, list[Span]]]:
+        """The patterns whose every part is somewhere in the message, each with its trigger's places."""
+        present = sum(filter(None, map(self._bits.get, in_message)))
+        possible = present | self._in_any_sentence
+        for trigger, spans in reading.spans.items():
+            for number, pattern, needed, barred in self._by_trigger.get(trigger, ()):
+                for group in needed:
+                    if not possible & group:
+                        break
+                else:
+                    if not present & barred:
+                        yield number, pattern, spans
+
+    def _mask(self, names: Iterable[str]) -> int:
+        """A set of names as the bits of a number, since every message is tested against hundreds."""
+        return sum({self._bits.setdefault(name, 1 << len(self._bits)) for name in names})
 
 
 def _yields(match: Matched, places: dict[str, Span], stands_alone: Callable[[Matched], bool]) -> bool:

@@ -43,6 +43,7 @@ class Opener:
         self._guesser = LanguageGuesser(vocabulary.common_words, vocabulary.uncovered)
         self._topics = frozenset(pack.senders.topics)
         self._finders: dict[str, PhraseFinder] = {}
+        self._topics_of = lru_cache(maxsize=2048)(self._named_topics)
 
     def open(self, content: MailContent, sent_on: date) -> Opened:
         words = own_words(content.subject, content.text)
@@ -58,14 +59,18 @@ class Opener:
             self._find_dates, today=self._written_on(words, sent_on, language), language=language
         )
         dollar = partial(dollar_currency, text, content.sender.rpartition("@")[2])
-        signature = fold(f"{content.sender_name} {content.sender}"[:300])
-        topics = self._topics & self._finder(covered[0]).names(signature)
+        topics = self._topics_of(f"{content.sender_name} {content.sender}"[:300], covered[0])
         return Opened(Reading(text, folded, hits, read_dates, dollar), words, languages, topics)
+
+    def _named_topics(self, signature: str, code: str) -> frozenset[str]:
+        return self._topics & self._finder(code).names(fold(signature))
 
     def _written_on(self, words: OwnWords, sent_on: date, language: str | None) -> date:
         """A forwarded bill's "in 14 days" counts from the bill, unless the forwarder names a day too."""
+        if not words.first_sent:
+            return sent_on
         find = partial(self._find_dates, today=sent_on, language=language)
-        if not words.first_sent or any(day.relative for day in find(words.covering_note)):
+        if any(day.relative for day in find(words.covering_note)):
             return sent_on
         days = [day for found in find(words.first_sent)[:1] for day in found.candidates or [found.date]]
         return max((day for day in days if day and day <= sent_on), default=sent_on)

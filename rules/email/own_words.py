@@ -25,9 +25,10 @@ _FIRST_SENT = re.compile(
     r"\n[> *]{0,6}(?:Date|Sent|Datum|Gesendet|Envoyé|Enviado(?: el)?|Fecha) ?:([^\n]{6,80})"
 )
 # The end of a line that a mail program broke: a long one, not followed by a bullet or a label.
-_WRAP = re.compile(r"\n(?<=[^\n]{55}\n)(?![\n*•-]|[A-ZÀ-Ý][^\n:.]{1,24}: )")
-_MARKS = ("\n>", "\n--", "\n__", ":\n", "\nFrom:", "\nVon:", "\nDe:", "\nDe :", "\n*From:")
-_ODD_SPACES = ("\t", "\r", "\xa0", "\u202f", "\u2009", "  ", " \n", "\n ")
+_WRAP = re.compile(r"\n(?![\n*•-])(?<!\n\n)(?<=[^\n]{55}\n)(?![A-ZÀ-Ý][^\n:.]{1,24}: )")
+_MARK = re.compile(r"\n(?:>|--|__|(?<=:\n)|\*?From:|Von:|De ?:)")
+_ODD_SPACES = ("\t", "\r", "\xa0", "\u202f", "\u2009", "  ")
+_SPACE_AT_BREAK = re.compile(r"\n(?: |(?<= \n))")
 _INVISIBLE = ("\xad", "\u200b", "\u200c", "\u200d", "\u2060", "\ufeff", "\u034f")
 
 
@@ -45,7 +46,7 @@ def own_words(subject: str, text: str) -> OwnWords:
     subject, text = " ".join(_tidy(subject).split()), _tidy(text)
     reply, forwarded = bool(_REPLY_PREFIX.match(subject)), bool(_FORWARD_PREFIX.match(subject))
     padded = f"\n{text}\n"
-    if any(mark in padded for mark in _MARKS):
+    if _MARK.search(padded):
         own, forwarded = _without_history(text.split("\n"), forwarded, reply)
         origin = _ORIGIN.search(padded) if forwarded else None
         words = OwnWords(subject, _WRAP.sub(" ", own), forwarded, reply)
@@ -74,7 +75,7 @@ def _tidy(text: str) -> str:
         text = unicodedata.normalize("NFC", text)
         for mark in _INVISIBLE:
             text = text.replace(mark, "")
-    if any(space in text for space in _ODD_SPACES):
+    if any(map(text.__contains__, _ODD_SPACES)) or _SPACE_AT_BREAK.search(text):
         return "\n".join(" ".join(line.split()) for line in text.splitlines())
     return text
 

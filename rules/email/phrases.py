@@ -17,6 +17,7 @@ _END = itemgetter(1)
 _HIDING = "other_sense"
 _MOST_FORMS = 2000
 _CHOICE = re.compile(r"\(([^()]*)\)")
+_PLAIN = re.compile(r"[a-z]+(?: [a-z]+)*").fullmatch
 _STRAY = re.compile(r"[()|]")
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "œ": "oe"})
 
@@ -55,6 +56,18 @@ def forms(phrase: str) -> list[str]:
     return found
 
 
+def _all_forms(phrases: Iterable[str]) -> list[str]:
+    """Most phrases are plain words, which need no folding."""
+    plain: list[str] = []
+    found: list[str] = []
+    for phrase in phrases:
+        if _PLAIN(phrase):
+            plain.append(phrase)
+        else:
+            found += forms(phrase)
+    return found + [f" {phrase} " for phrase in plain]
+
+
 def _wordings(folded: str, phrase: str) -> Iterable[str]:
     parts = _CHOICE.split(folded)
     if _STRAY.search("".join(parts[::2])):
@@ -77,15 +90,16 @@ class PhraseFinder:
         names_of: dict[str, tuple[str, ...]] = {}
         for lists in sources:
             for name, phrases in lists.items():
-                for phrase in phrases:
-                    for form in forms(phrase):
-                        names = names_of.get(form, ())
-                        if name not in names:
-                            names_of[form] = (*names, name)
+                alone = (name,)
+                for form in _all_forms(phrases):
+                    names = names_of.setdefault(form, alone)
+                    if name not in names:
+                        names_of[form] = names + alone
         self._automaton = ahocorasick.Automaton()
+        add = self._automaton.add_word
         for form, names in names_of.items():
             # The text is padded with a space, which moves each end by one.
-            self._automaton.add_word(form, (len(form.lstrip()), int(form[-1] == " "), names))
+            add(form, (len(form) - (form[0] == " "), form[-1] == " ", names))
         self._automaton.make_automaton()
 
     def find(self, folded: str) -> list[Hit]:
@@ -94,10 +108,9 @@ class PhraseFinder:
         hits = [(end - length, end - trailing, names) for end, (length, trailing, names) in found]
         hits.sort(key=_END)
         hidden: set[Hit] = set()
-        for start, end, names in hits:
-            if _HIDING in names:
-                nearby = hits[bisect_right(hits, start, key=_END) : bisect_right(hits, end, key=_END)]
-                hidden.update(hit for hit in nearby if hit[0] >= start and hit[:2] != (start, end))
+        for start, end, _ in [hit for hit in hits if _HIDING in hit[2]]:
+            nearby = hits[bisect_right(hits, start, key=_END) : bisect_right(hits, end, key=_END)]
+            hidden.update(hit for hit in nearby if hit[0] >= start and hit[:2] != (start, end))
         return [hit for hit in hits if hit not in hidden] if hidden else hits
 
     def names(self, folded: str) -> set[str]:

@@ -93,7 +93,8 @@ class Reading:
 
     def names(self, sentence: Span) -> set[str]:
         """The lists with a phrase in the sentence, and whether it is a question or the subject."""
-        if sentence not in self._names:
+        names = self._names.get(sentence)
+        if names is None:
             start, end = sentence
             hits = self._hits[
                 bisect_right(self._hits, start, key=_END) : bisect_right(self._hits, end, key=_END)
@@ -104,17 +105,22 @@ class Reading:
             if start < self.subject[1]:
                 names.add("subject")
             self._names[sentence] = names
-        return self._names[sentence]
+        return names
 
     def says(self, sentence: Span, *names: str) -> bool:
         return not self.names(sentence).isdisjoint(names)
 
     def has(self, name: str, start: int, end: int) -> bool:
-        return name in self.spans and bool(self.within(name, start, end))
+        spans = self.spans.get(name, ())
+        for number in range(bisect_right(spans, start, key=_END), len(spans)):
+            begin, finish = spans[number]
+            if finish > end or begin >= start:
+                return finish <= end
+        return False
 
     def clause(self, span: Span, sentence: Span) -> Span:
         start, end = sentence
-        for mark in _CLAUSE_MARKS:
+        for mark in filter(self.text[start:end].__contains__, _CLAUSE_MARKS):
             start = max(start, self.text.rfind(mark, start, span[0]) + 1)
             if (found := self.text.find(mark, span[1], end)) >= 0:
                 end = found
@@ -174,7 +180,8 @@ class Reading:
         return find_amounts(self.text, dollar=self._dollar() if "$" in self.text else None)
 
     def amounts(self, sentence: Span) -> list[FoundAmount]:
-        everywhere = self.all_amounts
+        if not (everywhere := self.all_amounts):
+            return []
         first = bisect_left(everywhere, sentence[0], key=_START_OF)
         return everywhere[first : bisect_left(everywhere, sentence[1], key=_START_OF)]
 

@@ -1,6 +1,6 @@
 """A frozen, additive scorer: how much a message as a whole reads like an obligation of the operator's."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from rules.email.matching import Matched
 from rules.email.pack import Level, Pack, Rule
@@ -65,6 +65,13 @@ def verdict(signs: frozenset[str], matches: Sequence[Matched], pack: Pack) -> Vi
         not signs.isdisjoint(signals.act_grounds + signals.review_grounds) or {"near date", "you"} <= signs
     )
     return Visibility.REVIEW if grounded and score >= scorer.review_from else Visibility.NOTE
+
+
+def could_raise(found: Collection[str], more: Iterable[str], pack: Pack) -> bool:
+    """Whether some of `more` could bring mail that no rule matched up to review."""
+    weights = pack.scorer.weights
+    most = total(found, weights) + sum(max(weights.get(sign, 0), 0) for sign in more)
+    return most >= pack.scorer.review_from
 
 
 def _can_wait(match: Matched, signs: frozenset[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from rules.email.envelope import MailContent
@@ -37,6 +38,7 @@ _RESERVED_ENDINGS = frozenset({"example", "test", "invalid"})
 _OPEN_ENDINGS = frozenset({"cc", "cf", "cn", "co", "ga", "gq", "ml", "pw", "ru", "su", "tk", "to", "ws"})
 _COMMENT = re.compile(r"\([^()]*\)")
 _RESULT = re.compile(r"\s*(dmarc|dkim|arc|spf)\s*=\s*(\w+)")
+_DMARC_PASSED = re.compile(r";\s*dmarc=pass\b")
 _VOUCHED_DOMAIN = re.compile(r"(?:header\.[di]|smtp\.mailfrom)\s*=\s*\"?(?:[^\s@]{0,64}@)?([\w.-]+)")
 _NAMED_ADDRESS = re.compile(r"@([\w-]+(?:\.[\w-]+)+)")
 
@@ -76,30 +78,34 @@ class SenderReader:
         self._long_service_words = tuple(word for word in known.service_words if len(word) > 6)
         self._official = frozenset(known.official_domains)
         self._brands = {" ".join(fold(name).split()): labels for name, labels in known.well_known.items()}
+        self._by_address = lru_cache(maxsize=2048)(self._described)  # most mail is from a few senders
 
     def read(self, content: MailContent) -> Sender:
-        local, _, host = content.sender.rpartition("@")
-        domain = registered_domain(host)
-        local_words = fold(local).replace("0", " ").split()
-        name_words = fold(content.sender_name[:200]).split()
         headers = {name.lower(): value.lower() for name, value in content.list_headers.items()}
         automated = headers.pop("auto-submitted", "no") != "no"
-        bulk = bool(headers)
+        sender = self._by_address(content.sender, content.sender_name, bool(headers), automated)
+        failed, passed = _authentication(content.authentication_results, sender.domain)
+        if failed:
+            return sender._replace(doubt="failed_authentication")
+        return sender._replace(authenticated=True) if passed and not sender.doubt else sender
+
+    def _described(self, address: str, name: str, bulk: bool, automated: bool) -> Sender:
+        local, _, host = address.rpartition("@")
+        domain = registered_domain(host)
+        local_words = fold(local).replace("0", " ").split()
+        name_words = fold(name[:200]).split()
         official = self._is_official(domain)
         provider = domain.partition(".")[0] in self._known.personal_providers
         role = not self._roles.isdisjoint(local_words + name_words)
         named = _named(local_words, name_words)
         house_name = len(name_words) > 3 or any(word in domain for word in name_words if len(word) > 3)
         person = not (bulk or automated) and (provider or (not role and (named or not house_name)))
-        failed, authenticated = _authentication(content.authentication_results, domain)
-        borrowed = not official and self._borrows_name(content.sender_name, name_words, domain)
-        issuer = content.sender if provider or (person and named and not official) else domain
+        borrowed = not official and self._borrows_name(name, name_words, domain)
+        issuer = address if provider or (person and named and not official) else domain
         if domain in self._known.platforms:
             issuer = f"{' '.join(word for word in name_words if word not in self._roles)}@{domain}"
         return Sender(
-            name=one_line(content.sender_name, 40)
-            or (content.sender if person else domain)
-            or "Unknown sender",
+            name=one_line(name, 40) or (address if person else domain) or "Unknown sender",
             issuer=issuer,
             domain=domain,
             person=person,
@@ -113,8 +119,8 @@ class SenderReader:
                 word in self._known.service_words or word.endswith(self._long_service_words)
                 for word in local_words
             ),
-            authenticated=authenticated and not borrowed,
-            doubt="failed_authentication" if failed else "borrowed_name" if borrowed else "",
+            authenticated=False,
+            doubt="borrowed_name" if borrowed else "",
         )
 
     def _is_official(self, domain: str) -> bool:
@@ -150,7 +156,10 @@ def _named(local_words: list[str], name_words: list[str]) -> bool:
 def _authentication(header: str, domain: str) -> tuple[bool, bool]:
     """Whether the top Authentication-Results says that the sender failed, and whether that it passed."""
     verdicts: set[str] = set()
-    for clause in _COMMENT.sub(" ", header[:4000].lower()).split(";"):
+    header = _COMMENT.sub(" ", header[:4000].lower())
+    if "fail" not in header and _DMARC_PASSED.search(f";{header}"):
+        return False, True
+    for clause in header.split(";"):
         if result := _RESULT.match(clause):
             vouched = _VOUCHED_DOMAIN.search(clause)
             if result[1] in ("dmarc", "arc") or (vouched and registered_domain(vouched[1]) == domain):

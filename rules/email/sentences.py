@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from rules.email.phrases import Span
 
 _LONGEST_SENTENCE = 600
-_BREAK = re.compile(r"[.!?\n](?:(?<=\n)|[\"')”»]?(?=\s))\s*")
+# A full stop after a word too long to be an abbreviation is `sure` to end its sentence.
+_BREAK = re.compile(r"[.!?\n](?P<sure>(?<=[a-z]{5}\.)(?<!prox\.))?(?:(?<=\n)|[\"')”»]?(?=\s))\s*")
 _SHORT_FORMS = """a b c d e g i m n p s t u v z mr mrs ms dr dre prof st no nr num núm ref inv approx inc
     ltd incl inkl zzgl bzw ca ggf mme sr sra dra rs jan feb mar apr jun jul aug sep sept oct okt nov dec
     dez mon tue tues wed thu thur thurs fri mo di mi fr"""
@@ -24,18 +25,23 @@ class Sentences:
 
     def at(self, offset: int) -> Span:
         starts = self._starts
-        while starts[-1] <= offset and (start := next(self._later, None)):
-            starts.append(start)
-        number = min(bisect_right(starts, offset), len(starts) - 1)
+        if starts[-1] <= offset:
+            for start in self._later:
+                starts.append(start)
+                if start > offset:
+                    break
+        number = bisect_right(starts, offset, hi=len(starts) - 1)
         return starts[number - 1], starts[number]
 
 
 def _starts(text: str) -> Iterator[int]:
     last, subject_end = 0, text.find("\n")
     for mark in _BREAK.finditer(text):
-        if mark.start() <= subject_end < mark.end() or _ends_sentence(text, mark):
-            yield from range(last + _LONGEST_SENTENCE, mark.start(), _LONGEST_SENTENCE)
-            yield (last := mark.end())
+        start, end = mark.span()
+        if mark.lastgroup or start <= subject_end < end or _ends_sentence(text, mark):
+            if start - last > _LONGEST_SENTENCE:
+                yield from range(last + _LONGEST_SENTENCE, start, _LONGEST_SENTENCE)
+            yield (last := end)
     yield from range(last + _LONGEST_SENTENCE, len(text), _LONGEST_SENTENCE)
     yield len(text) + 1
 

@@ -1,11 +1,11 @@
 """The named signs that a message shows, for the scorer to weigh. None depends on its language."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 
 from rules.dates import FoundDate
-from rules.email.deadline import earliest, is_deadline, is_near
+from rules.email.deadline import earliest, has_cue, is_deadline, is_near
 from rules.email.pack import Signals
 from rules.email.phrases import Span
 from rules.email.reading import Reading
@@ -31,12 +31,21 @@ class SignReader:
         claimed = (signals.families[family] for family in signals.claims)
         self._checked = self._alarms.union(signals.asserted, *claimed)
 
-    def read(self, reading: Reading, facts: frozenset[str], sent_on: date) -> frozenset[str]:
-        """Only the opening counts, as a footer says the same in every message."""
+    def read(
+        self,
+        reading: Reading,
+        facts: frozenset[str],
+        sent_on: date,
+        could_matter: Callable[[set[str], Sequence[str]], bool] = lambda *_: True,
+    ) -> frozenset[str]:
+        """Only the opening counts, as a footer says the same in every message.
+
+        Dates cost the most. They are read if `could_matter` says so of the signs found and those they may add.
+        """
         found = {"service sender" if fact == "service" else fact for fact in facts - _NO_SIGNS}
         phrases = {*_implied(reading)}
         alarms: dict[Span, bool] = {}
-        subject_end = reading.subject[1]
+        subject_end, lead_end, has_menu = reading.subject[1], reading.lead_end, "|" in reading.text
         for start, end, lists in reading.opening_hits:
             if self._ignored.issuperset(lists):
                 continue
@@ -48,9 +57,9 @@ class SignReader:
                     alarms[start, end] = holds
                 if name in self._ignored or (not holds and name in self._checked):
                     continue
-                if name in self._trimmings and reading.in_menu(start, end):
+                if name in self._trimmings and has_menu and reading.in_menu(start, end):
                     continue
-                if name in self._trimmings and end > reading.lead_end:
+                if name in self._trimmings and end > lead_end:
                     found.add(f"{self._family.get(name, name)} further down")
                     continue
                 found.add(name)
@@ -63,9 +72,11 @@ class SignReader:
                     phrases.add(("ask", end))
         found.update(_counted(reading, phrases), self._pairs(reading, phrases, sent_on))
         found.update(_alarm(reading, alarms), _layout(reading))
-        if not found.isdisjoint(self._addressing):  # dates cost the most, and a story's mean nothing
+        found.update(_mailing(reading, found))
+        # A story's dates mean nothing.
+        if not found.isdisjoint(self._addressing) and could_matter(found, _day_signs(reading)):
             found.update(_days(reading, sent_on))
-        return frozenset(found.union(_mailing(reading, found)))
+        return frozenset(found)
 
     def _pairs(self, reading: Reading, phrases: set[_Phrase], sent_on: date) -> Iterator[str]:
         sentences: defaultdict[Span, set[str]] = defaultdict(set)
@@ -94,15 +105,19 @@ def _implied(reading: Reading) -> Iterator[_Phrase]:
 
 
 def _counted(reading: Reading, phrases: set[_Phrase]) -> Iterator[str]:
+    if not phrases:
+        return
     lead = reading.sentence(min(reading.subject[1] + 2, len(reading.text)))
     if lead[1] - lead[0] < _GREETING_LENGTH and lead[1] < len(reading.text):
         lead = lead[0], reading.sentence(lead[1])[1]
     for family, end in phrases:
         if end <= lead[1]:
             yield f"{family} in subject" if end <= reading.subject[1] else f"{family} at the start"
-    for family, count in Counter(family for family, _ in phrases).items():
+    families = [family for family, _ in phrases]
+    for family in set(families):
+        count = families.count(family)
         yield family
-        yield from (f"{family} {word}" for least, word in _TIMES.items() if count >= least)
+        yield from [f"{family} {word}" for least, word in _TIMES.items() if count >= least]
 
 
 def _alarm(reading: Reading, alarms: dict[Span, bool]) -> Iterator[str]:
@@ -140,6 +155,10 @@ def _layout(reading: Reading) -> Iterator[str]:
         yield "number in subject"
     if any(amount.value > 0 for amount in reading.amounts((0, reading.opening_end))):
         yield "amount"
+
+
+def _day_signs(reading: Reading) -> tuple[str, ...]:
+    return ("near date", "near deadline", "far deadline", "past deadline")[: 4 if has_cue(reading) else 1]
 
 
 def _days(reading: Reading, sent_on: date) -> Iterator[str]:
