@@ -1,7 +1,7 @@
 """What a message says, whatever today is and whichever folder holds it."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, time
 from decimal import Decimal
 
 from rules.amounts import FoundAmount
@@ -18,6 +18,7 @@ from rules.email.pack import Level, Pack, Rule
 from rules.email.reading import Reading
 from rules.email.sender import Sender
 from rules.email.signs import SignReader
+from rules.email.starting import starting_time
 from rules.horizons import DEADLINE_KINDS, standing
 from rules.records.base import Visibility
 from rules.records.finding import Kind, Match, Payment
@@ -55,6 +56,7 @@ class Assessment:
     unread_language: str | None = None
     forwarded_from: str = ""  # the address that first sent it
     impersonal: bool = False  # it is chat, or was written for everyone
+    starts: time | None = None  # on the day that it happens
 
 
 def is_urgent(rule: Rule, due: FoundDate | None) -> bool:
@@ -105,13 +107,15 @@ class Assessor:
         if not matches:
             return Assessment(unread_language=unread)
         first, amount = matches[0], _amount(reading, matches)
+        happens = _its_day(reading, first, sent_on)
         return Assessment(
             rules=tuple(match.rule for match in matches),
             unsure=first.unsure,
             about=_about(reading, first),
             evidence=tuple(evidence),
             due=due if first.rule.binds else None,
-            happens=_its_day(reading, first, sent_on),
+            happens=happens,
+            starts=starting_time(reading, happens) if happens and first.rule.happens else None,
             amount=amount.value if amount else None,
             currency=amount.currency if amount else None,
             references=references,

@@ -91,8 +91,9 @@ def happening_date(reading: Reading, matched: Iterable[Span], sent_on: date) -> 
     for days in (stated, reading.opening_dates):
         ahead = [day for day in days if earliest(day) >= sent_on and _cue(reading, day) == _PLAIN]
         # Of "moved from Monday to Thursday", the second is the day.
-        if moved := [day for day in ahead if reading.before("moved_to", day.start, 1)]:
-            return moved[0]
+        for reach in (1, 5):  # a time of day may come first
+            if moved := [day for day in ahead if reading.before("moved_to", day.start, reach)]:
+                return moved[0]
         if ahead:
             return ahead[0]
     return next((day for day in stated if earliest(day) > sent_on), None)

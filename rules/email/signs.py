@@ -40,7 +40,7 @@ class SignReader:
     ) -> frozenset[str]:
         """Only the opening counts, as a footer says the same in every message.
 
-        Dates cost the most. They are read if `could_matter` says so of the signs found and those they may add.
+        Dates cost the most. `could_matter` is asked first, of the signs found and those that dates may add.
         """
         found = {"service sender" if fact == "service" else fact for fact in facts - _NO_SIGNS}
         phrases = {*_implied(reading)}

@@ -77,6 +77,7 @@ def as_finding(
         due_text=due.text if due else "",
         due_candidates=due.candidates if due and not due.date else (),
         happens_on=earliest(found.happens) if found.happens else None,
+        starts=found.starts,
         amount=found.amount,
         currency=found.currency,
         payment=None if found.unsure else rule.payment,
