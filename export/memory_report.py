@@ -61,6 +61,10 @@ def _understood(kept: Kept, settings: Settings) -> Iterator[str]:
 
 
 def _what_follows(dated: FactDate, fact: Fact, horizons: Horizons) -> str:
+    if dated.role is Role.REVIEW:
+        return "From that day the brief asks you to review it, until you record an outcome."
+    if dated.role is Role.PAST and min(dated.days) > fact.recorded_at.date():
+        return "It is only recorded, so there will be no reminder."
     if dated.role is Role.PAST:
         return "That is past, so there will be no reminder."
     if dated.role is not Role.DEADLINE:

@@ -17,7 +17,7 @@ from resources.memory.ledgers import DOMAIN_NAME, audit, fact_domains, fact_ledg
 from resources.memory.questions import Questions
 from rules.errors import InputError
 from rules.memory.dating import Dating
-from rules.memory.fact import Fact, Facts, Provenance, Role, short_id, spelt, typed_id
+from rules.memory.fact import FOLLOWS, Fact, Facts, Provenance, Role, short_id, spelt, typed_id
 from rules.memory.questions import AMBIGUOUS_DATE, Question, Status, doubts
 from rules.memory.understanding import Understood, rivals, understand
 from rules.memory.words import KNOWN_DOMAINS, Words
@@ -78,6 +78,13 @@ class Keeper:
         with self._lock():
             old = self._standing(fact_id)
             return self._append("contradict", self.understand(text, old.domain), contradicts=[old])
+
+    def follow_up(self, fact_id: str, text: str) -> Kept:
+        """A later fact about an earlier one, which still stands. The link outlives an amendment."""
+        with self._lock():
+            old = self._standing(fact_id)
+            source = f"{FOLLOWS}{old.first_id or old.fact_id}"
+            return self._append("follow-up", self.understand(text, old.domain), source=source)
 
     def forget(self, fact_id: str) -> Fact:
         """Returns the fact that was forgotten."""

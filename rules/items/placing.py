@@ -58,6 +58,8 @@ class Placing:
 
     def _dated(self, deadline: date) -> Place:
         horizons, left = self.settings.horizons, (deadline - self.today).days
+        if self.matter.last.finding.prompt:
+            return Place(State.UPCOMING if left > 0 else State.OPEN, Visibility.REVIEW, _distance(left))
         if self._is_doubtful and -left >= horizons.linger and self._has_lingered(horizons.linger):
             return _aged("its sender is doubtful, and its date has passed")
         level = standing(self.kind, deadline, self.today, horizons, urgent=self.urgent, capped=self._capped)

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 from rules.dates import DateReader, FoundDate
+from rules.decisions.wording import asks_for_review, is_reasoning
 from rules.errors import InputError
 from rules.memory.fact import FactDate, Role, spelt
 from rules.memory.words import Words
@@ -23,6 +24,7 @@ _DAY_SHAPED = re.compile(
 )
 _JUST_MISSED = 14  # days for which a deadline with no year is taken as overdue, and not as next year's
 _STILL_MATTERS = 90  # days for which something said to have expired is still an item
+_SUPPLY_AGE = timedelta(days=240)
 
 
 def next_yearly(day: date, today: date) -> date:
@@ -44,7 +46,7 @@ class Dating:
     today: date
     order: DateOrder | None
 
-    def dates(self, text: str, *, legal: bool, diary: bool) -> tuple[FactDate, ...]:
+    def dates(self, text: str, *, legal: bool, diary: bool, decision: bool = False) -> tuple[FactDate, ...]:
         """In a `diary`, a day with no cue is the day that is written about."""
         found = self.days(text)
         unread = text
@@ -61,7 +63,15 @@ class Dating:
             if each in months and cue not in ("deadline", "missed") and not each.text[0].isalpha():
                 continue  # a score or a fraction
             yearly = self.words.has("yearly", before + after) and cue not in ("deadline", "missed")
-            dates.append(self._yearly(each) if yearly else self._once(each, cue, legal, diary))
+            if decision and asks_for_review(text[: each.start]):
+                dated = self._once(each, "deadline", legal, False).model_copy(update={"role": Role.REVIEW})
+            elif decision and is_reasoning(text[: each.start]):
+                dated = self._once(each, cue, legal, diary).model_copy(update={"role": Role.PAST})
+            elif cue in ("start", "past") and self.words.has("supply", text):
+                dated = self._supply_start(each)
+            else:
+                dated = self._yearly(each) if yearly else self._once(each, cue, legal, diary)
+            dates.append(dated)
         return tuple(dates)
 
     def days(self, text: str) -> list[FoundDate]:
@@ -76,6 +86,14 @@ class Dating:
         return FactDate(
             text=found.text, role=Role.YEARLY, days=tuple(sorted(days)), assumption=found.assumption
         )
+
+    def _supply_start(self, found: FoundDate) -> FactDate:
+        """A box of tablets was begun lately or will be soon, so a day with no year is not next year's."""
+        days = _readings(found)
+        if not (found.relative or _HAS_YEAR.search(found.text)):
+            days = [next_yearly(day, self.today - _SUPPLY_AGE) for day in days]
+        role = Role.OCCASION if max(days) > self.today else Role.PAST
+        return FactDate(text=found.text, role=role, days=tuple(sorted(days)), assumption=found.assumption)
 
     def _once(self, found: FoundDate, cue: str | None, legal: bool, diary: bool) -> FactDate:
         days, assumption = _readings(found), found.assumption

@@ -11,12 +11,14 @@ from rules.items.evidence import ALPHABET
 from rules.records.base import Instant, Record, sha256
 
 MEMORY = "memory"  # the domain that turns facts into items, and the name of its one source
+FOLLOWS = "fact:"  # starts the source of a fact that follows another up; the other's first id completes it
 
 
 class Role(StrEnum):
     DEADLINE = "deadline"  # open until the operator closes it
     OCCASION = "occasion"  # over once its day has passed
     YEARLY = "yearly"
+    REVIEW = "review"  # of a decision; that domain prompts for it, until an outcome is recorded
     PAST = "past"  # only recorded
 
 

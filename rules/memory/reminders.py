@@ -67,7 +67,7 @@ def reminders(facts: Facts, today: date) -> list[Reminder]:
 
 
 def _of(fact: Fact, today: date) -> Iterator[Reminder]:
-    for place, dated in enumerate(each for each in fact.dates if each.role is not Role.PAST):
+    for place, dated in enumerate(each for each in fact.dates if each.role not in (Role.PAST, Role.REVIEW)):
         kind = Kind.APPOINTMENT
         if dated.role is Role.DEADLINE:
             kind = Kind.LEGAL if fact.is_legal else Kind.TASK

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from rules.decisions.wording import is_about_a_decision
 from rules.email.boundary import mentions_work
 from rules.email.redaction import redact
 from rules.errors import InputError
@@ -74,7 +75,8 @@ def understand(text: str, domain: str | None, dating: Dating, work: Work) -> Und
     if legal:
         statement = _DOCUMENT_NUMBER.sub("[id]", statement)
     domain = domain or dating.words.domain(statement)
-    dates = dating.dates(statement, legal=legal, diary=domain == "journal")
+    decision = is_about_a_decision(statement, domain)
+    dates = dating.dates(statement, legal=legal, diary=domain == "journal", decision=decision)
     subject = _subject(statement, dates)
     name = _LEADING.sub("", _VERB.split(subject)[0])
     return Understood(

@@ -59,6 +59,7 @@ class Finding(Record):
     title: str  # who and what, with no amount or date: "Example Energy: payment failed"
     remarks: tuple[str, ...] = ()  # sentences that the brief must show, such as an assumed date order
     urgent: bool = False  # act whatever its date: failed, overdue, or demanded with no date
+    prompt: bool = False  # it waits unseen for its `due`, and then stays at review
     capped: bool = False  # a doubtful sender: never above review, and it closes nothing
 
     due: date | None = None  # a day that binds the operator

@@ -1,0 +1,1 @@
+"""Reading measurements from CSV files and Apple Health exports."""

@@ -1,0 +1,1 @@
+"""Decisions with their alternatives and assumptions, their reviews and their outcomes."""

@@ -1,0 +1,1 @@
+"""Visits, questions for clinicians, medicines and measurements. Nothing here diagnoses or scores."""

@@ -1,0 +1,1 @@
+"""Immigration and legal dates: reminders and questions, and never advice."""

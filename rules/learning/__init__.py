@@ -1,0 +1,1 @@
+"""Saved material and the next practical step. Nothing here counts a streak."""

@@ -1,0 +1,1 @@
+"""Yearly dates and promises. Nothing here reads a mood or scores a relationship."""
