@@ -18,6 +18,7 @@ from resources.approvals import deleted_with_approval
 from resources.files import file_sha256, sync, write_atomically
 from resources.home import Home
 from resources.ledger import Ledger
+from resources.tombstones import is_entombed
 from rules.errors import CosError
 from rules.records.base import Record
 from rules.records.run import ArtefactRef, Breach, Manifest, Run, Summary
@@ -86,7 +87,9 @@ class Artefact:
 
 def file_fault(home: Home, path: Path, digest: str) -> Breach | None:
     try:
-        reason = None if file_sha256(path) == digest else "has changed since it was written"
+        found = file_sha256(path)
+        is_intact = found == digest or is_entombed(home, path, digest, found)
+        reason = None if is_intact else "has changed since it was written"
     except FileNotFoundError:
         reason = "is missing"
     except OSError as error:

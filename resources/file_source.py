@@ -82,7 +82,7 @@ class FileSource(ABC):
                 position[key] = []
                 continue
             try:
-                position[key] = self._take(path, before.get(key), intake)
+                position[key] = self.take(path, before.get(key), intake)
             except NotYet as waiting:
                 problems.append(Notice(code="file_waiting", text=str(waiting)))
             except Exception as error:  # one bad file never stops the others
@@ -103,7 +103,8 @@ class FileSource(ABC):
         """A live run reads every file, so history has none to add."""
         return self.probe()
 
-    def _take(self, path: Path, known: list[object] | None, intake: Intake) -> list[object]:
+    def take(self, path: Path, known: list[object] | None, intake: Intake) -> list[object]:
+        """Returns what to remember about the file, which is `known` the next time."""
         status = path.stat()
         mark = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
         digest = str(known[-1]) if known and known[:-1] == mark else file_sha256(path)

@@ -1,5 +1,6 @@
 """The registry of domains. A new domain is one more entry here."""
 
+from cos_assets.domains.activity import ACTIVITY
 from cos_assets.domains.declaration import Domain
 from cos_assets.domains.email import EMAIL
 from cos_assets.domains.memory import MEMORY
@@ -8,7 +9,7 @@ from resources.home import Home
 from rules.records.run import Stage, chain_name
 from rules.records.settings import Settings
 
-DOMAINS: dict[str, Domain] = {domain.name: domain for domain in (EMAIL, MEMORY, TASKS)}
+DOMAINS: dict[str, Domain] = {domain.name: domain for domain in (EMAIL, MEMORY, TASKS, ACTIVITY)}
 
 
 def enabled_domains(settings: Settings, home: Home) -> list[Domain]:

@@ -1,20 +1,29 @@
 """Cutting blocks into sessions by three rules: an idle gap, a lasting switch, and a maximum length."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
 from rules.activity.blocks import Visit, blocks
 from rules.activity.events import reduced
-from rules.activity.frames import MINUTE, Shot
+from rules.activity.frames import MINUTE, Shot, to_millis
+from rules.activity.pauses import Gaps
 from rules.activity.records import Cut, Session
 from rules.records.settings import Activity
 
 _RECENT = 10 * MINUTE  # an app that was in use this shortly before a switch to it is part of the same work
 
 
-def cut_sessions(shots: Iterable[Shot], rules: Activity, since: int = 0) -> list[Session]:
-    """The last one is left open. `since` is the start of a minute at which a session is known to begin."""
+def cut_sessions(
+    shots: Iterable[Shot], rules: Activity, since: int = 0, expired: Sequence[Session] = ()
+) -> list[Session]:
+    """The last one is left open. `since` is the start of a minute in which a session is known to begin.
+
+    An `expired` session can't be cut again, so what is left of its time is passed over.
+    """
     visits = (visit for block in blocks(shots) if block.minute * MINUTE >= since for visit in block.visits)
+    if expired:
+        past = Gaps((to_millis(session.start), to_millis(session.end) + 1) for session in expired)
+        visits = (visit for visit in visits if not (past.around(visit.start) and past.around(visit.end)))
     return [reduced(run, cut) for run, cut in _runs(visits, rules)]
 
 

@@ -7,6 +7,7 @@ from pydantic import Field
 from rules.records.base import Instant, Record
 
 ACTIVITY = "activity"
+MORE_TO_READ = "more_to_read"  # the code of a warning that the next run is due at once
 
 
 class Frame(Record):

@@ -1,0 +1,44 @@
+"""What the operator chooses to share of their screen. It raises no item, and feeds the personal model."""
+
+from cos_assets.domains.declaration import Domain
+from resources.activity.guarding import privacy
+from rules.activity.frames import FramesEnvelope, View
+from rules.activity.judge import ActivitySurveyor
+from rules.activity.privacy import secret_among
+from rules.activity.records import ACTIVITY as NAME
+from rules.cadence import Every
+from rules.records.settings import Settings
+
+
+def _work_breach(envelope: FramesEnvelope, settings: Settings) -> str | None:
+    bars = privacy(settings).bars
+    return (
+        "it holds a window that is work or private"
+        if any(bars(View(*view)) for view in envelope.content.views)
+        else None
+    )
+
+
+def _secret_breach(envelope: FramesEnvelope) -> str | None:
+    kind = secret_among(envelope.content.views)
+    return f"a frame holds {kind}" if kind else None
+
+
+ACTIVITY = Domain(
+    name=NAME,
+    label="Activity",
+    envelope=FramesEnvelope,
+    readers={
+        NAME: "resources.activity.readers:configured",
+        f"{NAME}.facts": "resources.activity.readers:DroppedFrames",
+    },
+    load_judge=lambda settings, _pack: (ActivitySurveyor(settings), ()),
+    work_breach=_work_breach,
+    secret_breach=_secret_breach,
+    max_source_age=Every.DAY.longest_gap,
+    unchanged="Activity: nothing new.",
+    blast_radius="Reads frames from files or from ActivityWatch on this machine, and writes only inside the data home.",
+    has_own_records=lambda home: home.drop(NAME).is_dir(),
+    cadence=Every.DAY,
+    own_files=lambda home: [home.drop(NAME)],
+)
