@@ -45,6 +45,10 @@ class FileSource(ABC):
         """The settings that bear on how a file is read. When they change, every file is read again."""
         return ""
 
+    def name_of(self, path: Path) -> str:
+        """What a warning calls the file."""
+        return path.name
+
     def places(self) -> list[Path]:
         return [typed_path(self.job.source.path)]
 
@@ -120,7 +124,7 @@ class FileSource(ABC):
 
     def _unreadable(self, faults: dict[Path, str]) -> Iterator[Notice]:
         for path, cause in list(faults.items())[:_NAMED]:
-            text = f'"{one_line(path.name, 80)}" in {self.job.name} was not read: {cause}.'
+            text = f'"{one_line(self.name_of(path), 80)}" in {self.job.name} was not read: {cause}.'
             yield Notice(code="file_unreadable", text=text)
         if len(faults) > _NAMED:
             text = (
@@ -131,7 +135,7 @@ class FileSource(ABC):
     def _passed_over(self, strangers: list[Path]) -> Iterator[Notice]:
         """Told once, since a PDF beside its CSV is nothing to mend."""
         if strangers:
-            names = ", ".join(one_line(path.name, 40) for path in strangers[:_NAMED])
+            names = ", ".join(one_line(self.name_of(path), 40) for path in strangers[:_NAMED])
             text = (
                 f"Passed over in {self.job.name}, as not {self.what} ({', '.join(self.suffixes)}): {names}"
                 f"{f' and {len(strangers) - _NAMED} more' * (len(strangers) > _NAMED)}."

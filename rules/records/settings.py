@@ -244,6 +244,8 @@ class Source(Section):
     password_file: str = ""
     ca_file: str = ""
     skip_folders: tuple[str, ...] = ()
+    date_order: DateOrder | None = None  # these two are for statements that don't settle their own
+    currency: Annotated[str, StringConstraints(pattern=r"^([A-Z]{3})?$")] = ""
 
 
 class TaskKind(StrEnum):
