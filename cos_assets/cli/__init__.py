@@ -31,6 +31,7 @@ COMMANDS = {
     "profile": "profile",
     "questions": "questions",
     "answer": "questions",
+    "money": "money",
     "search": "search",
     "mcp": "mcp",
     "inbox": "inbox",

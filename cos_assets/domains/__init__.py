@@ -1,15 +1,19 @@
 """The registry of domains. A new domain is one more entry here."""
 
 from cos_assets.domains.activity import ACTIVITY
+from cos_assets.domains.calendar import CALENDAR
 from cos_assets.domains.declaration import Domain
 from cos_assets.domains.email import EMAIL
+from cos_assets.domains.finance import FINANCE
 from cos_assets.domains.memory import MEMORY
 from cos_assets.domains.tasks import TASKS
 from resources.home import Home
 from rules.records.run import Stage, chain_name
 from rules.records.settings import Settings
 
-DOMAINS: dict[str, Domain] = {domain.name: domain for domain in (EMAIL, MEMORY, TASKS, ACTIVITY)}
+DOMAINS: dict[str, Domain] = {
+    domain.name: domain for domain in (EMAIL, MEMORY, TASKS, FINANCE, CALENDAR, ACTIVITY)
+}
 
 
 def enabled_domains(settings: Settings, home: Home) -> list[Domain]:
