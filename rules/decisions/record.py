@@ -10,7 +10,8 @@ from rules.memory.fact import FOLLOWS, Fact, Role
 
 _EMPTY_WORDS = frozenset(
     words_of(
-        "the a an of for to on in at and or my our i we it is was not with about decision decided choice chose"
+        """the a an of for to on in at and or my our i we it is was not with about decision decided choice
+        chose"""
     )
 )
 

@@ -21,7 +21,8 @@ _OUTCOME = re.compile(
 _REVIEW = (
     r"(?:^|[.,;:(–-] ?|\b(?:and|but|will|to be)\s|['’]ll\s)"
     r"(?:review|revisit|reconsider|reassess|überprüf|à revoir|revoir|revisar)\w*"
-    r"(?: (?:it|this|that|again|the|my|our|decision|choice|date|is|on|by|in|at|around|next|am|im|le|el|en))*:? ?"
+    r"(?: (?:it|this|that|again|the|my|our|decision|choice|date"
+    r"|is|on|by|in|at|around|next|am|im|le|el|en))*:? ?"
 )
 _REVIEW_AHEAD = re.compile(_REVIEW + "$", re.IGNORECASE)
 _MARKS = {

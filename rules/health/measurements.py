@@ -45,7 +45,7 @@ def rounded(value: Decimal) -> Decimal:
 
 
 def series(values: Iterable[DailyValue]) -> list[list[DailyValue]]:
-    """Each measure's days, in order. Of two values for a day, that from more readings holds, then the later."""
+    """Each measure's days, in order. Of a day's values, that of most readings holds, then the later."""
     best: defaultdict[tuple[str, str], dict[date, DailyValue]] = defaultdict(dict)
     for value in values:
         days = best[value.measure, value.unit]

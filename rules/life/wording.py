@@ -6,9 +6,14 @@ import unicodedata
 
 def any_of(listed: str) -> re.Pattern[str]:
     """Phrases split at commas, as whole words in any case. A * stands for any ending."""
+    return re.compile(rf"(?<!\w){choices(listed)}(?!\w)", re.IGNORECASE)
+
+
+def choices(listed: str) -> str:
+    """The same phrases as part of a pattern. An empty list matches nothing."""
     phrases = sorted((" ".join(phrase.split()) for phrase in listed.split(",")), key=len, reverse=True)
-    choices = "|".join(re.escape(phrase).replace(r"\*", r"\w*").replace("'", "['’]") for phrase in phrases)
-    return re.compile(rf"(?<!\w)(?:{choices})(?!\w)", re.IGNORECASE)
+    escaped = (re.escape(each).replace(r"\*", r"\w*").replace("'", "['’]") for each in phrases if each)
+    return f"(?:{'|'.join(escaped) or '(?!)'})"
 
 
 def words_of(text: str) -> list[str]:

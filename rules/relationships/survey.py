@@ -15,9 +15,7 @@ from rules.records.base import Notice
 from rules.records.finding import Finding, Kind
 from rules.records.publication import PublishedItem
 from rules.records.survey import Survey
-
-RELATIONSHIPS = "relationships"
-PROMISE = "promise"
+from rules.relationships.keeping import PROMISE, RELATIONSHIPS
 
 _NOTICE = 97  # days: the 90 of `cos upcoming`, and the week for which the domain rests
 _LEAP_YEAR = 2000
@@ -171,8 +169,8 @@ def _disagreements(snapshot: Snapshot) -> Iterator[Notice]:
             days = _days(fact, occasion.kind)
             if len(days) == 1 and occasion.day not in days and _names_in_full(fact, occasion.people):
                 text = (
-                    f"Is the {occasion.kind} of {occasion.names} on {_written(occasion.day)}, as your contacts "
-                    f"say, or on {_written(days[0])}, as {fact.fact_id} says? You are reminded of both."
+                    f"Is the {occasion.kind} of {occasion.names} on {_written(occasion.day)}, as your "
+                    f"contacts say, or on {_written(days[0])}, as {fact.fact_id} says? You are reminded of both."
                 )
                 yield Notice(code="relationships_two_dates", text=text)
 
