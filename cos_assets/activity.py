@@ -10,7 +10,7 @@ from rules.records.base import Notice
 
 
 def take_in(home: Home, at: datetime, launch: Launcher = in_child) -> list[Notice]:
-    """Runs the domain's stages now, without Dagster, and returns what went wrong. With no source, nothing runs."""
+    """Runs the domain's stages now, without Dagster, and returns what went wrong."""
     if not ACTIVITY.is_enabled(load_config(home).settings, home):
         return []
     with begin(home, at) as task:

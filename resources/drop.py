@@ -1,6 +1,6 @@
 """The drop folders, where what the phone posts waits for the next run.
 
-Each kind has a folder. A file holds one request's body, unchanged, and is named
+Each kind has a folder. A file holds one request's body, as its kind cleans it, and is named
 `<UTC instant received>-<key>.<suffix>`. Files with one key are one event, however often it was posted.
 """
 
@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Annotated, Self, TypeVar
 
 from pydantic import ConfigDict, Field, StringConstraints, ValidationError, model_validator
@@ -92,16 +93,28 @@ class DropKind:
     suffix: str = "json"
     most_bytes: int = 4096
     most_waiting: int = 1000
+    cleaner: str = ""  # "module:function", from a home and a body to what may be stored of it
+
+    def cleaned(self, home: Home, body: bytes) -> bytes:
+        return bytes(resolve_name(self.cleaner)(home, body)) if self.cleaner else body
 
 
 RECEIPTS = DropKind("receipts", partial(parsed_body, _ReceiptBody))
 CORRECTIONS = DropKind("corrections", partial(parsed_body, _CorrectionBody))
-KINDS = {kind.name: kind for kind in (RECEIPTS, CORRECTIONS)}
+FRAMES = DropKind("activity", len, "jsonl", 10_000_000, 10_000, "resources.activity.posting:cleaned_frames")
+KINDS = {kind.name: kind for kind in (RECEIPTS, CORRECTIONS, FRAMES)}
 
 
 def add_drop(home: Home, kind: DropKind, body: bytes, at: datetime, key: str = "") -> None:
     """A sender that may retry gives the same `key` each time."""
+    add_cleaned_drop(home, kind, kind.cleaned(home, body), at, key)
+
+
+def add_cleaned_drop(home: Home, kind: DropKind, body: bytes, at: datetime, key: str = "") -> None:
+    """For a caller that has done the slow part, `kind.cleaned`, elsewhere."""
     kind.check(body)
+    if kind.cleaner and not body:
+        return
     if len(_files(home.drop(kind.name))) >= kind.most_waiting:
         text = f"{kind.most_waiting:,} {kind.name} are waiting for the next brief. Try again after it."
         raise CosError(text, "drop_full")

@@ -32,6 +32,7 @@ COMMANDS = {
     "questions": "questions",
     "answer": "questions",
     "money": "money",
+    "activity": "activity",
     "search": "search",
     "mcp": "mcp",
     "inbox": "inbox",

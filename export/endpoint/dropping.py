@@ -13,7 +13,7 @@ from export.endpoint.access import admits, offered_token
 from export.endpoint.replies import Clock, plain
 from export.phone.tokens import Token
 from resources.config import load_config
-from resources.drop import KINDS, add_drop
+from resources.drop import KINDS, add_cleaned_drop
 from resources.home import Home
 from resources.webhooks import posting, signing
 from rules.errors import CosError, InputError
@@ -37,6 +37,7 @@ class DropEndpoint:
         default_factory=lambda: defaultdict(lambda: deque(maxlen=POSTS_A_MINUTE)), init=False
     )
     _one_webhook_at_a_time: asyncio.Lock = field(default_factory=asyncio.Lock, init=False)
+    _one_cleaning_at_a_time: asyncio.Lock = field(default_factory=asyncio.Lock, init=False)
 
     async def __call__(self, request: Request) -> Response:
         if request.method != "POST":
@@ -57,13 +58,16 @@ class DropEndpoint:
         if not admits(self.home, Token.DROP, offered_token(request.headers.get("authorization", ""))):
             text = "The drop token is needed. On the server, run: cos phone token --for drop"
             return plain(401, text, {"WWW-Authenticate": "Bearer"})
-        self._count("")
         kind = KINDS.get(route)
+        self._count(f"/{route}" if kind and kind.cleaner else "")  # a stream must not crowd out a correction
         if kind is None:
             return plain(404, f"Post to one of: {', '.join('/' + name for name in KINDS)}")
         body = await _body(request, kind.most_bytes)
+        if kind.cleaner:
+            async with self._one_cleaning_at_a_time:
+                body = await run_in_threadpool(kind.cleaned, self.home, body)
         # Not in a thread: taking one post at a time is what keeps the cap on waiting files exact.
-        add_drop(self.home, kind, body, self.clock(), request.headers.get("idempotency-key", ""))
+        add_cleaned_drop(self.home, kind, body, self.clock(), request.headers.get("idempotency-key", ""))
         return plain(202, _STORED)
 
     async def _from_sender(self, request: Request, name: str) -> Response:

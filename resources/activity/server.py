@@ -44,7 +44,7 @@ def _loopback(host: str) -> str:
         address = None
     if not (address and address.is_loopback):
         raise InputError(
-            "ActivityWatch is read only on this machine, at localhost. From another, copy its export to a folder.",
+            "ActivityWatch is read at localhost only. From another machine, copy its export to a folder.",
             "not_loopback",
         )
     return str(address)

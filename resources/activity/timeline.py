@@ -149,7 +149,7 @@ class Timeline:
         return sha256(f"{_VERSION} {sizes} {self._settings.model_dump_json(include={'work', 'activity'})}")
 
     def _list(self, verified: Artefact) -> Iterator[tuple[int, int]]:
-        """Notes where each new batch lies, and yields its span. One in which a secret was found is left out."""
+        """Notes where each new batch lies, and yields its span. One that holds a secret is left out."""
         barred = {breach.subject for breach in verified.manifest.summary.guards[Guard.IDENTITY_AND_SECRETS]}
         for ref in verified.manifest.inputs:
             source, path = Artefact(self._home, ref), f"{ref.path}/{layout.ENVELOPES}"

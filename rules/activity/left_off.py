@@ -1,4 +1,4 @@
-"""Where the operator left off: the last thing in each of their latest sessions. It says when, never how long."""
+"""Where the operator left off: the last thing in each session. It says when, never how long."""
 
 from collections.abc import Iterator, Sequence
 from datetime import tzinfo
