@@ -57,7 +57,8 @@ def money_lines(book: Book, weeks: int, months: int) -> Iterator[str]:
         yield _NOTHING
         return
     for each in book.accounts:
-        yield f"{each.name}: {counted(len(each.entries), 'line')}, {day_text(each.first)} to {day_text(each.last)}"
+        span = f"{day_text(each.first)} to {day_text(each.last)}"
+        yield f"{each.name}: {counted(len(each.entries), 'line')}, {span}"
     for period in (*islice(periods(book, Every.WEEK), weeks), *islice(periods(book, Every.MONTH), months)):
         lines = summary_lines(book, period, recounted(book.entries, period.first, period.last))
         yield from _section(f"In {period.name}", lines or ["The statements hold no line."])

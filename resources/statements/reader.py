@@ -72,7 +72,7 @@ class StatementReader(FileSource):
                 raise InputError(str(error).replace(path.name, self.name_of(path)), error.code) from None
             currency = f" --currency {source.currency}" if source.currency else ""
             raise InputError(
-                "its dates can be read day first or month first. To say which, run: cos source add statements "
+                "its dates may be day first or month first. To say which, run: cos source add statements "
                 f"{self.job.name} {shlex.quote(source.path)}{currency} --date-order dmy (or mdy)",
                 error.code,
             ) from None
@@ -139,7 +139,8 @@ class StatementReader(FileSource):
             more = f" and {counted(len(others), 'more file')}" if others else ""
             yield Notice(code=code, text=f'"{first}"{more} in {self.job.name}: {text}')
         if (untold := len(remarks) - _MOST_REMARKS) > 0:
-            text = f"{counted(untold, 'more remark')} on {self.job.name}. To see a file's, run: cos read statement FILE"
+            fix = "To see a file's, run: cos read statement FILE"
+            text = f"{counted(untold, 'more remark')} on {self.job.name}. {fix}"
             yield Notice(code="statement_remark", text=text)
 
     def _is_work(self, text: str) -> bool:

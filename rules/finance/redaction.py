@@ -10,11 +10,13 @@ from rules.plain_text import one_line
 _LONGEST = 400
 # A shop is often named by its site, which the mail's redaction would take for a link.
 _SITE = re.compile(
-    r"(?<![\w.@-])(?:https?://)?(?:www\.)?((?:[\w-]+\.)+[a-z]{2,})(?:/([a-z]{1,12}\b(?![/?=]))?\S*)?", re.I
+    r"(?<![\w.@-])(?:https?://)?(?:www\.)?((?:[\w-]+\.)+[a-z]{2,})"
+    r"(?:/(?:([\w-]{1,16})(?!\S)|\S*))?",  # one short word may be a reference; a longer path may be a secret
+    re.I,
 )
 _NUMBERS = re.compile(
     r"(?<![\w*])[0-9]{4,6}[ -]?(?:[0-9]{0,2}[x*•]{2,}[ -]?)+[0-9]{4}(?![0-9])"  # a card, masked in the middle
-    r"|(?<![\w-])(?:[0-9]{3}-[0-9]{3}|[0-9]{2}-[0-9]{2}-[0-9]{2})[ /][0-9]{6,10}(?![\w-])"  # branch and account
+    r"|(?<![\w-])(?:[0-9]{3}-[0-9]{3}|[0-9]{2}-[0-9]{2}-[0-9]{2})[ /][0-9]{6,10}(?![\w-])"  # and branch
     r"|(?<![\w-])[0-9]{2}-[0-9]{4}-[0-9]{7}-[0-9]{2,3}(?![\w-])",
     re.I,
 )

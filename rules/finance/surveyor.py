@@ -23,7 +23,7 @@ class FinanceSurveyor(Surveyor[StatementEnvelope]):
     domain = FINANCE
     version = "finance-v1"
     rules: ClassVar[dict[str, str]] = {
-        "duplicate_charge": "One payee took the same sum again within three days, which it does not usually do.",
+        "duplicate_charge": "One payee took the same sum again within three days, and does not usually.",
         "price_rise": "A recurring charge that had a steady price now costs more.",
         "unusual_change": "A bill, a payment or an income is far from what the statements showed before.",
         "missed_income": "The statements cover the days on which a regular income was expected, and lack it.",
@@ -68,7 +68,7 @@ class FinanceSurveyor(Surveyor[StatementEnvelope]):
             last = max((account.last for account in book.accounts if account.source == name), default=None)
             if last and (book.today - last).days > RECENT:
                 text = (
-                    f'The statements in "{name}" end on {day_text(last)}, so no later charge or payment can be '
+                    f'The statements in "{name}" end on {day_text(last)}, so no later payment can be '
                     "seen. Can you save a newer export there?"
                 )
                 yield Notice(code="statements_stale", text=text)

@@ -1,4 +1,4 @@
-"""Sums over a span of days, by two methods that share no arithmetic. The verifier holds one against the other."""
+"""Sums over a span of days, by two methods. The verifier holds one against the other."""
 
 from collections.abc import Callable, Sequence
 from datetime import date

@@ -1,4 +1,4 @@
-"""An invented household's accounts, in which nothing is wrong: whatever is raised on them is a false alarm."""
+"""An invented household's accounts, in which nothing is wrong: whatever they raise is a false alarm."""
 
 import random
 from datetime import timedelta
@@ -9,7 +9,7 @@ YEARLY = ("Safehome Insurance", "Roadside Club")  # these two really do renew
 _SYLLABLES = ["ba", "ko", "ri", "mel", "ton", "sha", "vi", "lun", "der", "po", "gra", "nes"]
 
 
-def household(seed, days=730):
+def household(seed, days=730):  # noqa: C901  (one branch for each habit)
     """The lines of each account, by its number."""
     chance = random.Random(seed)
     accounts = {"06200011112222": [], "06200033334444": [], "5100000000005555": []}
