@@ -18,9 +18,11 @@ def confinement_of(stage: Stage, home: Home, settings: Settings, sources: dict[s
     read = sources.values() if stage is Stage.SOURCE else ()
     ports = {source.port for source in read if source.host}
     # A certificate may share its file with a private key.
-    allowed = {file for source in read for file in (source.password_file, source.ca_file)}
+    allowed = {file for source in read for file in (source.password_file, source.ca_file, source.url_file)}
     if ports:
         allowed.add(os.environ.get(CREDENTIALS_VARIABLE, ""))
+    # A subscription may redirect to either of the web's own ports.
+    ports |= {port for source in read if source.url_file for port in (source.port, 80, 443)}
     if stage is Stage.CANDIDATES and settings.model.url:
         address = urlsplit(settings.model.url)
         ports.add(address.port or (443 if address.scheme == "https" else 80))

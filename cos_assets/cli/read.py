@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from cos_assets.cli.options import date_order_option, json_option, say, say_json
+from cos_assets.cli.read_calendar import calendar
 
 if TYPE_CHECKING:
     from rules.records.settings import DateOrder
@@ -19,6 +20,9 @@ def read() -> None:
     Example:
       cos read statement ~/Downloads/export.csv
     """
+
+
+read.add_command(calendar)
 
 
 @read.command()

@@ -1,5 +1,6 @@
 """`cos source`."""
 
+import os
 from pathlib import Path
 
 import click
@@ -99,6 +100,37 @@ def webhook(name: str, sender: str, renew: bool) -> None:
         say("The drop endpoint is off. To turn it on, run: cos config set phone.drop true", err=True)
 
 
+@add.command()
+@click.argument("name")
+@click.argument("path", required=False)
+@click.option("--url-file", type=_FILE, help="A file that holds a subscription's address, in place of PATH.")
+def calendar(name: str, path: str | None, url_file: Path | None) -> None:
+    """Add an .ics file, a folder of them, or a subscription.
+
+    An https or webcal address given as PATH is saved among the home's secrets, and never in the config.
+
+    \b
+    Example:
+      cos source add calendar family ~/Calendars/family.ics
+      cos source add calendar google --url-file ~/.config/cos/google.url
+    """
+    from resources.calendars.subscription import is_address, subscribe, subscribe_by_file
+    from resources.files import typed_path
+
+    _check_name(name)  # before it becomes part of a file's
+    if url_file and not path:
+        _add(name, subscribe_by_file(name, url_file))
+    elif url_file or not path:
+        raise InputError("Give either PATH or --url-file.")
+    elif is_address(path):
+        _add(name, subscribe(Home.existing(), name, path))
+    elif os.path.exists(place := typed_path(path)):  # noqa: PTH110 (Path.exists raises for a long name)
+        _add(name, {"kind": "calendar", "path": str(place.absolute())})
+    else:
+        # It is not quoted, as it may be an address that lacks its start.
+        raise InputError("PATH is no file or folder, and no address that starts with https:// or webcal://.")
+
+
 @source.command("list")
 @json_option
 def list_sources(as_json: bool) -> None:
@@ -116,7 +148,7 @@ def list_sources(as_json: bool) -> None:
         return
     for name, each in sources.items():
         server = f" at {each.host}:{each.port}" if each.host else ""
-        say(f"{name}  {each.kind}  {each.path or each.user + server}")
+        say(f"{name}  {each.kind}  {each.path or each.url_file or each.user + server}")
     if not sources:
         say("There is no source yet. Add one: cos source add imap --help")
 
@@ -130,26 +162,35 @@ def remove(name: str) -> None:
     Example:
       cos source remove archive
     """
+    from resources.calendars.subscription import forget_address
     from resources.config import load_config, set_values
 
     home = Home.existing()
     if name not in load_config(home).settings.sources:
         raise InputError(f'No source is called "{name}". To see them, run: cos source list')
     set_values(home, {f"sources.{name}": None})
+    forget_address(home, name, None)
     say(f'"{name}" will no longer be read.')
 
 
-def _add(name: str, values: dict[str, object]) -> None:
+def _check_name(name: str) -> None:
     import re
 
-    from resources.config import load_config, set_values
     from rules.records.settings import SOURCE_NAME
 
     if not re.fullmatch(SOURCE_NAME, name):
         raise InputError(
             "A source's name is up to 40 letters, digits, hyphens or underscores, such as personal."
         )
+
+
+def _add(name: str, values: dict[str, object]) -> None:
+    from resources.calendars.subscription import forget_address
+    from resources.config import load_config, set_values
+
+    _check_name(name)
     home = Home.existing()
     verb = "Replaced" if name in load_config(home).settings.sources else "Added"
     set_values(home, {f"sources.{name}": values})
+    forget_address(home, name, load_config(home).settings.sources.get(name))
     say(f'{verb} "{name}". For a brief, run: cos run')

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from resources.backups.contents import secret_files
 from resources.backups.records import Restoration, restorations
+from resources.calendars.subscription import SECRET_PREFIX
 from resources.home import Home
 from resources.publications import receipts
 from rules.plain_text import one_line
@@ -34,6 +35,7 @@ def missing_secrets(restoration: Restoration, settings: Settings) -> Iterator[No
         if str(file) in restoration.absent and not os.path.lexists(file):
             yield notice(f"Backups hold no secrets, and {key} is missing. Save it in {one_line(str(file))}")
     names = [one_line(name, 40) for name in restoration.label.own_secrets]
+    names = [name for name in names if not name.startswith(SECRET_PREFIX)]  # an address can't be renewed
     if tokens := [name for name in names if name.startswith("phone-")]:
         yield notice(f"The phone's tokens were renewed ({', '.join(tokens)}). Run: cos phone setup")
     if "redaction" in names:

@@ -14,7 +14,7 @@ from resources.files import typed_path
 from resources.home import Home
 from rules.records.settings import Settings
 
-_SECRET_KEY = r"(?:password|passphrase|key|token|secret)_file|tls_key"
+_SECRET_KEY = r"(?:password|passphrase|key|token|secret|url)_file|tls_key"
 _SECRET_LINE = re.compile(rf"""(?:{_SECRET_KEY})["']?\s*=\s*["']([^"'\n]+)""")
 _CUT_ATTEMPTS = 20
 

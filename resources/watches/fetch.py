@@ -54,7 +54,7 @@ class Fetcher:
     allows: Callable[[Address], bool] = is_public
     tls: Callable[[], ssl.SSLContext] = ssl.create_default_context
 
-    def get(self, url: str, seconds: float = SECONDS) -> Fetched:
+    def get(self, url: str, seconds: float = SECONDS, most_bytes: int = _BYTES) -> Fetched:
         """Raises Refused or FetchFailed. `seconds` covers every look-up, hop and byte together."""
         deadline = time.monotonic() + seconds
         try:
@@ -62,7 +62,7 @@ class Fetcher:
                 target = target_of(url)
                 with self._response(target, deadline) as response:
                     if response.status not in _MOVED or not (location := response.getheader("Location")):
-                        return _read(target, response, deadline)
+                        return _read(target, response, deadline, most_bytes)
                 # http.client reads headers as Latin-1, whatever the server meant.
                 url = urljoin(target.url, quote(location.encode("latin-1"), bytes(range(33, 127))))
         except (OSError, HTTPException, zlib.error, ValueError) as error:
@@ -155,21 +155,21 @@ def _cut_at(link: socket.socket, deadline: float) -> Iterator[None]:
             timer.join()
 
 
-def _read(target: Target, response: HTTPResponse, deadline: float) -> Fetched:
+def _read(target: Target, response: HTTPResponse, deadline: float, most_bytes: int) -> Fetched:
     if response.status // 100 != 2:
         raise FetchFailed(f"{target.host} answered with status {response.status}")
-    body = response.read(_BYTES + 1)
+    body = response.read(most_bytes + 1)
     _left(deadline)  # a body that was cut off looks like one that ended
     coding = response.getheader("Content-Encoding", "identity").strip().lower()
     whole = not response.length
-    if len(body) <= _BYTES and coding in ("gzip", "x-gzip", "deflate"):
+    if len(body) <= most_bytes and coding in ("gzip", "x-gzip", "deflate"):
         inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)
-        body = inflater.decompress(body, _BYTES + 1)
+        body = inflater.decompress(body, most_bytes + 1)
         whole = inflater.eof
-    elif len(body) <= _BYTES and coding not in ("identity", ""):
+    elif len(body) <= most_bytes and coding not in ("identity", ""):
         raise FetchFailed("it is compressed in a way that was not asked for")
-    if len(body) > _BYTES:
-        raise FetchFailed(f"it is larger than {_BYTES // 1024} KB")
+    if len(body) > most_bytes:
+        raise FetchFailed(f"it is larger than {most_bytes // 1024:,} KB")
     if not whole:
         raise FetchFailed("the answer broke off")
     headers = response.headers

@@ -40,6 +40,12 @@ class Words:
     def has(self, mark: str, text: str) -> bool:
         return bool(self._marks[mark].search(text))
 
+    def opens(self, mark: str, text: str) -> bool:
+        return bool(self._marks[mark].match(text))
+
+    def without(self, mark: str, text: str) -> str:
+        return self._marks[mark].sub("…", text)
+
     def is_legal(self, text: str) -> bool:
         return self.has("legal", self._marks["not_legal"].sub("", text))
 

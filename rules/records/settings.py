@@ -244,6 +244,7 @@ class Source(Section):
     password_file: str = ""
     ca_file: str = ""
     skip_folders: tuple[str, ...] = ()
+    url_file: str = ""  # holds the address of a calendar's subscription, which is served on `port`
     date_order: DateOrder | None = None  # these two are for statements that don't settle their own
     currency: Annotated[str, StringConstraints(pattern=r"^([A-Z]{3})?$")] = ""
 

@@ -1,0 +1,1 @@
+"""Calendars: when events recur, and what the brief says of them."""
