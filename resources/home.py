@@ -69,6 +69,9 @@ class Home:
     def skill(self, name: str) -> Path:
         return self.skills / f"{name}.md"
 
+    def model_page(self, name: str) -> Path:
+        return self.root / "model" / f"{name}.md"
+
     # Small files that are replaced
 
     @property
@@ -83,6 +86,25 @@ class Home:
 
     def transcript(self, digest: str) -> Path:
         return self.state / "transcripts" / f"{digest}.json"
+
+    @property
+    def model_state(self) -> Path:
+        return self.state / "personal-model"
+
+    def deltas(self, feed: str) -> Path:
+        return self.model_state / "deltas" / f"{feed}.jsonl"
+
+    @property
+    def model_answers(self) -> Path:
+        return self.model_state / "answers.jsonl"
+
+    @property
+    def model_snapshot(self) -> Path:
+        return self.model_state / "snapshot.jsonl"
+
+    @property
+    def model_build(self) -> Path:
+        return self.model_state / "build.json"
 
     def lock(self, name: str) -> Path:
         return self.locks / f"{name}.lock"

@@ -137,6 +137,7 @@ class Model(Section):
     consent_host: str = ""  # the one host outside the operator's own network that may be sent mail
     embedded: bool = False  # labels come from the embedded model, and not from the server
     embedded_folder: str = ""
+    deltas: bool = True  # the personal model's build may show the server facts, memos and sessions
     seconds: PositiveInt = 45  # for all of one run's calls together
     daily_tokens: NonNegativeInt = 200_000
     monthly_tokens: NonNegativeInt = 3_000_000
