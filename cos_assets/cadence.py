@@ -24,6 +24,7 @@ from schedules.tasks import task_request, task_schedules
 from sensors.conditions import automation_conditions
 from sensors.direct_senders import direct_senders_sensor
 from sensors.failures import RunWatch
+from sensors.memos import new_memos_sensor
 from sensors.pruning import old_history
 from sensors.reconciling import missed_evaluations_sensor, missed_runs_sensor
 from sensors.staleness import staleness_sensor
@@ -54,6 +55,7 @@ class Cadence:
             missed_evaluations_sensor(self.home, _EVALUATIONS, self.clock),
             direct_senders_sensor(self.home, BRIEF_JOB, self._request_brief, look_out, self.clock),
             missed_tasks_sensor(self.home, TASK_JOB, task_request, self.clock),
+            new_memos_sensor(self.home),
             staleness_sensor(self.home, windows, self.clock),
             *RunWatch(
                 self.home, BRIEF_JOB, {HISTORY_JOB: "history", BACKUP_JOB: "backup"}, run_token, self.clock

@@ -11,6 +11,7 @@ from cos_assets.factory import domain_assets
 from cos_assets.jobs import pipeline_jobs
 from cos_assets.run_resource import RunResource
 from cos_assets.tasks.job import task_job
+from cos_assets.transcription_job import transcription_job
 from cos_assets.wiring import unwired
 from resources.config import load_config
 from resources.home import Home
@@ -19,7 +20,7 @@ from resources.home import Home
 def build_definitions(home: Home) -> dg.Definitions:
     settings = load_config(home).settings
     domains = list(DOMAINS.values())
-    begun, scanned = begun_domains(settings, home), [each for each in domains if not each.is_built_in]
+    begun, scanned = begun_domains(settings, home), [each for each in domains if each.has_history]
     cadence = Cadence(home, settings, domains)
     graph = dg.Definitions(
         assets=[
@@ -28,7 +29,13 @@ def build_definitions(home: Home) -> dg.Definitions:
             briefs_asset(domains, settings),
             *evaluation_assets(home),
         ],
-        jobs=[*pipeline_jobs(begun, scanned), *EVALUATION_JOBS, backup_job(home), task_job(home)],
+        jobs=[
+            *pipeline_jobs(begun, scanned),
+            *EVALUATION_JOBS,
+            backup_job(home),
+            task_job(home),
+            transcription_job(home),
+        ],
         schedules=[*cadence.schedules(), backup_schedule(home)],
         sensors=cadence.sensors(),
         executor=dg.in_process_executor,

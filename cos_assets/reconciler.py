@@ -6,6 +6,7 @@ from cos_assets.domains import DOMAINS
 from cos_assets.evaluation import evaluate
 from cos_assets.stages import wall_clock
 from cos_assets.tasks.running import run_task
+from cos_assets.transcription import transcribe_quietly
 from resources.config import load_config
 from resources.evaluations_due import evaluations_due
 from resources.home import Home
@@ -51,7 +52,9 @@ def reconcile(home: Home, at: datetime | None = None) -> Reconciled:
     now = at or wall_clock()
     lines: list[str] = []
     due, receipt = wanted(now), None
+    transcribed = 0
     if due.at <= now:
+        transcribed = transcribe_quietly(home, settings, settings.voice.run_seconds)
         receipt = _publish(home, at, due, lines)
         now = at or wall_clock()
     # After the brief, so that no script can hold it up.
@@ -73,6 +76,9 @@ def reconcile(home: Home, at: datetime | None = None) -> Reconciled:
         else:
             evaluated.append(period)
             lines.append(f"Ran the {period} evaluation.")
+    # Last, as it may take an hour.
+    if transcribed := transcribed + transcribe_quietly(home, settings):
+        lines.append(f"Transcribed {counted(transcribed, 'voice memo')}.")
     following = wanted(at or wall_clock()) if receipt else due
     outlook = f"Next is {_NAMES[following.reason]}, at {local_time(settings, following.at)}."
     faults = [warning.text for warning in config.warnings]

@@ -19,6 +19,7 @@ from pydantic import ConfigDict, Field, StringConstraints, ValidationError, mode
 from resources.files import write_atomically
 from resources.home import Home
 from resources.ledger import Ledger
+from resources.voice.posting import audio_suffix
 from rules.errors import CosError, InputError
 from rules.plain_text import counted, one_line
 from rules.records.base import Instant, Notice, Record, sha256
@@ -94,6 +95,8 @@ class DropKind:
     most_bytes: int = 4096
     most_waiting: int = 1000
     cleaner: str = ""  # "module:function", from a home and a body to what may be stored of it
+    suffix_of: Callable[[bytes], str | None] | None = None  # for a kind that takes several formats
+    body_seconds: int = 0  # that a body may take to arrive, beyond the endpoint's own limit
 
     def cleaned(self, home: Home, body: bytes) -> bytes:
         return bytes(resolve_name(self.cleaner)(home, body)) if self.cleaner else body
@@ -102,7 +105,11 @@ class DropKind:
 RECEIPTS = DropKind("receipts", partial(parsed_body, _ReceiptBody))
 CORRECTIONS = DropKind("corrections", partial(parsed_body, _CorrectionBody))
 FRAMES = DropKind("activity", len, "jsonl", 10_000_000, 10_000, "resources.activity.posting:cleaned_frames")
-KINDS = {kind.name: kind for kind in (RECEIPTS, CORRECTIONS, FRAMES)}
+# These stay in their folder for good, since the recording is the only original.
+MEMOS = DropKind(
+    "voice", len, "txt", 200_000_000, 100_000, "resources.voice.posting:cleaned_memo", audio_suffix, 900
+)
+KINDS = {kind.name: kind for kind in (RECEIPTS, CORRECTIONS, FRAMES, MEMOS)}
 
 
 def add_drop(home: Home, kind: DropKind, body: bytes, at: datetime, key: str = "") -> None:
@@ -118,7 +125,8 @@ def add_cleaned_drop(home: Home, kind: DropKind, body: bytes, at: datetime, key:
     if len(_files(home.drop(kind.name))) >= kind.most_waiting:
         text = f"{kind.most_waiting:,} {kind.name} are waiting for the next brief. Try again after it."
         raise CosError(text, "drop_full")
-    name = f"{drop_stamp(at)}-{drop_key(key or secrets.token_hex())}.{kind.suffix}"
+    suffix = (kind.suffix_of and kind.suffix_of(body)) or kind.suffix
+    name = f"{drop_stamp(at)}-{drop_key(key or secrets.token_hex())}.{suffix}"
     write_atomically(home.drop(kind.name) / name, body)
 
 

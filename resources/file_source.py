@@ -14,6 +14,7 @@ from rules.plain_text import counted, one_line
 from rules.records.base import Notice, sha256
 from rules.records.coverage import Outcome, Proof, SourceReport, Tally
 from rules.records.envelope import Envelope
+from rules.retries import FILE_WAITING
 
 MOST_FILES = 100_000
 _NAMED = 3  # files that one warning names
@@ -88,7 +89,7 @@ class FileSource(ABC):
             try:
                 position[key] = self.take(path, before.get(key), intake)
             except NotYet as waiting:
-                problems.append(Notice(code="file_waiting", text=str(waiting)))
+                problems.append(Notice(code=FILE_WAITING, text=str(waiting)))
             except Exception as error:  # one bad file never stops the others
                 faults[path] = Failure.of(error).cause
         second = Tally.of(

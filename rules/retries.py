@@ -9,6 +9,7 @@ from rules.records.coverage import Rejection
 from rules.records.run import Result, RunEvent, Stage
 
 AUTH_REJECTED = "auth_rejected"
+FILE_WAITING = "file_waiting"
 WHOLE_RUN = "run"  # the run ledger's component for what befell a run, and no one stage of it
 PASSWORD_PAUSE = timedelta(hours=6)
 
@@ -37,6 +38,8 @@ class Attempt:
 
 def _is_transient(event: RunEvent) -> bool:
     """A brief needs no model, and a rejected password has a pause of its own."""
+    if event.errors == (FILE_WAITING,):  # it may wait for weeks, as for an extra, and a brief can't hurry it
+        return False
     if event.component.startswith(Stage.CANDIDATES) or event.errors == (AUTH_REJECTED,):
         return False
     return event.result is Result.FAILED or (

@@ -14,7 +14,7 @@ from rules.guards import coverage_doubts, is_lit
 from rules.records.base import Notice
 from rules.records.candidate import Addition, Feature, SourceCoverage, Verification
 from rules.records.coverage import SourceReport
-from rules.records.envelope import Citation
+from rules.records.envelope import Citation, Envelope
 from rules.records.finding import Finding
 from rules.records.run import Guard, Stage
 from rules.records.standing import DomainStanding
@@ -94,6 +94,15 @@ class Account:
                         or self.domain.secret_breach(envelope)
                     ):
                         yield envelope.citation()
+
+    def verified_envelopes(self) -> Iterator[Envelope]:
+        """Those that this brief settles, and that no guard barred."""
+        guards = self._verified.manifest.summary.guards if self._verified else {}
+        barred = {breach.subject for breaches in guards.values() for breach in breaches}
+        for source in self._settled():
+            if source in self._sound:
+                envelopes = source.records(layout.ENVELOPES, self.domain.envelope)
+                yield from (each for each in envelopes if each.source_id not in barred)
 
     def reports(self) -> list[SourceReport]:
         """Those that no brief has carried yet."""

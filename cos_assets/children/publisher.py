@@ -7,6 +7,7 @@ from cos_assets.briefing.account import Account
 from cos_assets.briefing.arrivals import Arrivals
 from cos_assets.briefing.guard_warnings import guard_warnings
 from cos_assets.briefing.lives import Lives
+from cos_assets.briefing.remembering import remember_testimony
 from cos_assets.children.task import Task
 from cos_assets.domains import enabled_domains
 from cos_assets.inspections import inspect
@@ -78,6 +79,7 @@ def publish_brief(task: Task) -> Receipt:
         )
         said = {warning.code for warning in warnings}
         warnings = _distinct(warnings, (alert.notice for alert in alerts if alert.unless not in said))
+        arrivals.questions += (notice for each in accounts for notice in remember_testimony(task, each))
         questions = Questions(home).for_brief(arrivals.questions, run.at, settings.work)
         picture = Picture(
             at=run.at,

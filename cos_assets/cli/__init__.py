@@ -28,6 +28,7 @@ COMMANDS = {
     "undo": "corrections",
     "remember": "memory",
     "memory": "memory",
+    "voice": "voice",
     "profile": "profile",
     "questions": "questions",
     "answer": "questions",

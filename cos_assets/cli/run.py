@@ -30,6 +30,12 @@ def run(at: datetime, as_json: bool) -> None:
     home = Home.existing()
     # Left to itself a run reads the clock once it has the lock, so waiting can't date it in the past.
     given = at_was_given()
+    with working("Transcribing"):
+        from cos_assets.transcription import transcribe_quietly
+        from resources.config import load_config
+
+        settings = load_config(home).settings
+        transcribe_quietly(home, settings, settings.voice.run_seconds)
     with working("Reading, judging and verifying"):
         from cos_assets.launch import launch_brief
 

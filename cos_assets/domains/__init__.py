@@ -7,12 +7,13 @@ from cos_assets.domains.email import EMAIL
 from cos_assets.domains.finance import FINANCE
 from cos_assets.domains.memory import MEMORY
 from cos_assets.domains.tasks import TASKS
+from cos_assets.domains.voice import VOICE
 from resources.home import Home
 from rules.records.run import Stage, chain_name
 from rules.records.settings import Settings
 
 DOMAINS: dict[str, Domain] = {
-    domain.name: domain for domain in (EMAIL, MEMORY, TASKS, FINANCE, CALENDAR, ACTIVITY)
+    domain.name: domain for domain in (EMAIL, MEMORY, TASKS, VOICE, FINANCE, CALENDAR, ACTIVITY)
 }
 
 

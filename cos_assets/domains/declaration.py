@@ -9,6 +9,7 @@ from typing import Any, Protocol
 from resources.home import Home
 from rules.cadence import Every
 from rules.enrichment.model_input import ModelInput
+from rules.memory.fact import Testimony
 from rules.records.base import Notice
 from rules.records.envelope import Envelope
 from rules.records.finding import Finding
@@ -45,6 +46,8 @@ class Domain:
     own_files: Callable[[Home], Iterable[Path]] | None = None  # those in the data home; folders count whole
     # For an envelope that holds more than one matter, such as a voice memo.
     further_findings: Callable[[Any, Settings, date], Iterable[Finding]] | None = None
+    # What an envelope has to tell memory. It is kept once the envelope has been verified.
+    testimony: Callable[[Any, Settings], Iterable[Testimony]] | None = None
 
     @property
     def is_built_in(self) -> bool:
@@ -53,7 +56,7 @@ class Domain:
 
     @property
     def own_source(self) -> str:
-        """The name and kind of the source that is the data home. No operator's source has a dot in its name."""
+        """The name and kind of the source that is the data home. No other source's name has a dot."""
         return self.name if self.is_built_in else f"{self.name}.facts"
 
     @property

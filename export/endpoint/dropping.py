@@ -62,7 +62,7 @@ class DropEndpoint:
         self._count(f"/{route}" if kind and kind.cleaner else "")  # a stream must not crowd out a correction
         if kind is None:
             return plain(404, f"Post to one of: {', '.join('/' + name for name in KINDS)}")
-        body = await _body(request, kind.most_bytes)
+        body = await _body(request, kind.most_bytes, kind.body_seconds)
         if kind.cleaner:
             async with self._one_cleaning_at_a_time:
                 body = await run_in_threadpool(kind.cleaned, self.home, body)
@@ -96,13 +96,13 @@ class DropEndpoint:
         recent.append(now)
 
 
-async def _body(request: Request, most_bytes: int) -> bytes:
+async def _body(request: Request, most_bytes: int, more_seconds: int = 0) -> bytes:
     too_big = _Refusal(413, f"The limit is {most_bytes:,} bytes.", {"Connection": "close"})
     if int(request.headers.get("content-length", 0)) > most_bytes:
         raise too_big
     body = bytearray()
     try:
-        async with asyncio.timeout(_BODY_SECONDS):
+        async with asyncio.timeout(_BODY_SECONDS + more_seconds):
             async for chunk in request.stream():
                 body += chunk
                 if len(body) > most_bytes:

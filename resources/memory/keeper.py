@@ -3,7 +3,7 @@
 import difflib
 import secrets
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache, cached_property
@@ -17,7 +17,7 @@ from resources.memory.ledgers import DOMAIN_NAME, audit, fact_domains, fact_ledg
 from resources.memory.questions import Questions
 from rules.errors import InputError
 from rules.memory.dating import Dating
-from rules.memory.fact import FOLLOWS, Fact, Facts, Provenance, Role, short_id, spelt, typed_id
+from rules.memory.fact import FOLLOWS, Fact, Facts, Provenance, Role, Testimony, short_id, spelt, typed_id
 from rules.memory.questions import AMBIGUOUS_DATE, Question, Status, doubts
 from rules.memory.understanding import Understood, rivals, understand
 from rules.memory.words import KNOWN_DOMAINS, Words
@@ -26,7 +26,7 @@ from rules.records.settings import Settings
 
 
 @cache
-def _words() -> Words:
+def fact_words() -> Words:
     return Words(tomllib.loads((files("rules.memory") / "words.toml").read_text(encoding="utf-8")))
 
 
@@ -61,13 +61,28 @@ class Keeper:
     def remember(self, understood: Understood) -> Kept:
         """Saying a thing twice stores it once. A second expiry date for one thing contradicts the first."""
         with self._lock():
-            standing = facts_of(self.home, understood.domain).standing
-            said = (understood.statement.casefold(), [each.days for each in understood.dates])
-            for fact in standing:
-                if (fact.statement.casefold(), [each.days for each in fact.dates]) == said:
-                    return Kept(fact, redacted=understood.redacted, is_new=False)
-            others = [fact for fact in standing if rivals(understood, fact, self._dating)]
-            return self._append("remember", understood, contradicts=others)
+            return self._remember(understood, facts_of(self.home, understood.domain))
+
+    def keep(self, testimony: Testimony) -> Kept:
+        """Its id comes from its source, so it is never stored again, not even once it is forgotten."""
+        understood = self.understand(testimony.text, testimony.domain)
+        fact_id = short_id("f", f"{testimony.source_id} {testimony.text}", 7)
+        with self._lock():
+            facts = facts_of(self.home, understood.domain)
+            if fact_id in facts.records:
+                return Kept(facts.records[fact_id], is_new=False)
+            fields = {"fact_id": fact_id, "confidence_basis": testimony.basis, "reminds": testimony.reminds}
+            return self._remember(understood, facts, testimony.source_id, fields)
+
+    def _remember(
+        self, understood: Understood, facts: Facts, source: str = "", fields: Mapping[str, object] = {}
+    ) -> Kept:
+        said = (understood.statement.casefold(), [each.days for each in understood.dates])
+        for fact in facts.standing:
+            if (fact.statement.casefold(), [each.days for each in fact.dates]) == said:
+                return Kept(fact, redacted=understood.redacted, is_new=False)
+        others = [fact for fact in facts.standing if rivals(understood, fact, self._dating)]
+        return self._append("remember", understood, contradicts=others, source=source, fields=fields)
 
     def amend(self, fact_id: str, text: str) -> Kept:
         with self._lock():
@@ -147,6 +162,7 @@ class Keeper:
         supersedes: Sequence[Fact] = (),
         contradicts: Sequence[Fact] = (),
         source: str = "",
+        fields: Mapping[str, object] = {},
     ) -> Kept:
         fact = self._blank(understood.domain, source or self.via).model_copy(
             update={
@@ -158,9 +174,11 @@ class Keeper:
                 "supersedes": tuple(each.fact_id for each in supersedes),
                 "contradicts": tuple(each.fact_id for each in contradicts),
                 "first_id": next((each.first_id or each.fact_id for each in supersedes), ""),
+                **fields,
             }
         )
-        questions = tuple(doubts(fact, Facts(contradicts)))
+        doubted = doubts(fact, Facts(contradicts))
+        questions = tuple(each for each in doubted if fact.reminds or each.code != AMBIGUOUS_DATE)
         # First, since a question about a fact that was never stored lapses by itself.
         Questions(self.home).ask(questions, self.at)
         fact_ledger(self.home, fact.domain).append(fact)
@@ -200,7 +218,7 @@ class Keeper:
     @cached_property
     def _dating(self) -> Dating:
         today = self.at.astimezone(self.settings.zone).date()
-        return Dating(date_reader(), _words(), today, self.settings.date_order)
+        return Dating(date_reader(), fact_words(), today, self.settings.date_order)
 
     def _lock(self) -> FileLock:
         return FileLock(self.home.lock("memory"), mode=0o600)

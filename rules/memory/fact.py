@@ -61,6 +61,7 @@ class Fact(Record):
     subject: str = ""  # the statement without its date and place
     dates: tuple[FactDate, ...] = ()
     first_id: str = ""  # of the fact that it amends, however many amendments back
+    reminds: bool = True  # False if its dates raise nothing here: its source did, or they were only mentioned
 
     @property
     def ends(self) -> tuple[str, ...]:
@@ -69,6 +70,17 @@ class Fact(Record):
     @property
     def is_legal(self) -> bool:
         return "legal" in self.sensitivity
+
+
+class Testimony(Record):
+    """The operator's own words, met in a record of another domain, and worth remembering."""
+
+    text: str
+    domain: str
+    said_at: Instant  # relative dates count from it
+    source_id: str  # the record, and the place in it
+    basis: str
+    reminds: bool = False
 
 
 class Facts:

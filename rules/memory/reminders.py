@@ -67,6 +67,8 @@ def reminders(facts: Facts, today: date) -> list[Reminder]:
 
 
 def _of(fact: Fact, today: date) -> Iterator[Reminder]:
+    if not fact.reminds:
+        return
     for place, dated in enumerate(each for each in fact.dates if each.role not in (Role.PAST, Role.REVIEW)):
         kind = Kind.APPOINTMENT
         if dated.role is Role.DEADLINE:

@@ -66,6 +66,7 @@ class RelationshipSurveyor(SnapshotSurveyor):
         "birthday": "The birthday that your contacts give for this person.",
         "anniversary": "The anniversary that your contacts give for this person.",
         PROMISE: "In mail that you sent, you said that you would do something by a day.",
+        "spoken_promise": "In a memo, you said that you promised someone something.",
     }
 
     def look(self, envelope: SnapshotEnvelope, today: date) -> Survey:
@@ -170,7 +171,8 @@ def _disagreements(snapshot: Snapshot) -> Iterator[Notice]:
             if len(days) == 1 and occasion.day not in days and _names_in_full(fact, occasion.people):
                 text = (
                     f"Is the {occasion.kind} of {occasion.names} on {_written(occasion.day)}, as your "
-                    f"contacts say, or on {_written(days[0])}, as {fact.fact_id} says? You are reminded of both."
+                    f"contacts say, or on {_written(days[0])}, as {fact.fact_id} says? "
+                    "You are reminded of both."
                 )
                 yield Notice(code="relationships_two_dates", text=text)
 

@@ -1,0 +1,1 @@
+"""Reading memos, and turning speech into text on this machine."""

@@ -1,0 +1,1 @@
+"""From a ramble to its tasks, facts, decisions and questions."""

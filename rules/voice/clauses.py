@@ -1,0 +1,106 @@
+"""Cutting speech into clauses, with punctuation or without it."""
+
+import re
+from collections.abc import Iterator
+
+from rules.voice import phrases as p
+
+_SENTENCE_END = re.compile(r"\n|(?<=[.!?…;])[\"”']? +")
+_ABBREVIATION = p.pattern(r"\b(?:dr|mr|mrs|ms|prof|st|mt|vs|etc|e\.g|i\.e|approx|[a-z])\. *$")
+_CLOCK_END = re.compile(r"\b[ap]\.m\. +(?:I\b|[A-Z](?!\w+day))")
+_MONTH_END = p.pattern(r"\b(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|no)\. +\d")
+_CORRECTION = p.pattern(
+    rf"(?:{p.CORRECTING}\W+)+(?:(?:it['’]?s|on|by|at|the|next|this) )*(?:{p.WHEN}|\$?\d|\w+(?:th|st|nd|rd)\W*$)"
+)
+_QUOTATION = re.compile(r'"[^"\n]{1,400}"|“[^”\n]{1,400}”')
+
+_NOUN = r"(?:(?:my|our|the|her|his|[\w]+['’]s) (?:[\w'’-]+ ){1,4}?)"
+_SPEAKER = rf"(?:he|she|they|(?:my|the|dr\.?) \w+|(?!(?:i|we|{p.FILLER})\b)\w+)"
+_OPENER = (
+    rf"(?:(?P<own>{p.OBLIGED}|(?!to.?do|reminder){p.REMINDER}|(?=i|we)(?:{p.PROMISED}|{p.DECIDED}|{p.FEELS})"
+    rf"|(?=i |question)(?:{p.WONDERS})|{p.NOTED}|(?=i){p.SAVES}|{p.TAKEN_BACK}|no need to|maybe (?:i|we)"
+    rf"|(?:i|we)(?:['’]ve| have)? (?:already|just|finally) {p.DONE}|(?:i|we) {p.ADVERBS}{p.DENIED}|for work|work (?:thing|stuff|note)"
+    rf"|i(?:['’]?ve got| have| have got) (?:an?|the|my) (?:\w+ ){{0,2}}appointment|i['’]?m allergic)"
+    rf"|(?P<loose>{_NOUN}{p.STATE}|{_SPEAKER} (?:keeps )?(?:{p.SAYS}|{p.ASKED_OF_ME})|(?:i|we) {p.DONE}|{p.INTENDS}"
+    rf"|(?:need to|gotta|ask (?:the |my )?{p.CLINICIAN}))"
+    rf"|(?P<joined>i|we|if|maybe|{p.BARE_MUST}|{p.WONDERS}|{p.PROMISED}|{p.DECIDED}|{p.FEELS}|{p.REMINDER}|don['’]?t))"
+)
+_CUT = p.pattern(
+    rf"(?<![\w'’-])(?:(?P<lead>(?:{p.FILLER}\b[, ]+){{1,6}}(?:{p.WHEN},? )?)?{_OPENER}|(?P<turn>{p.TURN}))(?![\w-])"
+)
+_TURNS = p.pattern(rf"\b{p.TURN}\b")
+_HESITATES = p.pattern(rf"(?:{p.HESITATION}[, ]+)+")
+_FILLERS = p.pattern(rf"\b(?:{p.FILLER}|{p.WHEN}|{p.NOTED}|{p.CORRECTING})\b")
+# After one of these, what follows is part of the same thought.
+_BINDS = p.pattern(
+    rf"""\b(?:{p.SAYS}|{p.SUPPOSING}|{p.NOTED}|{p.REMINDER}|{p.DECIDED}|{p.FEELS}|think|guess|reckon|know|sure
+    |that|which|what|when|where|why|how|because|cause|since|until|before|after|while|like|means|is|do|to|of|for|about
+    |with|at|in|on|from|by|the|a|my|i|we|you|he|she|they|not|check|whole|all|things?|something
+    |(?:told|promised|tell)\ (?:(?:my|the)\ )?\w+)[,:]?\ $""".replace("\n    ", "")
+)
+_CONDITION = p.pattern(rf"(?:{p.FILLER}\W+)*(?:if|unless|in case|suppose|supposing|imagine|what if)\b")
+_CONSEQUENCE = p.pattern(
+    r"\w\W+(?:then |(?:i|we)(?:['’](?:ll|d)| (?:will|would|might|could|need|have to|should)))"
+)
+_RAMBLE = 18  # words without a mark, from which a sentence is taken to be several
+_BEHIND = 80  # characters that a cut looks back
+
+
+def clauses(text: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each. Together they hold every word."""
+    masked = _QUOTATION.sub(lambda quote: '"' + "x" * (len(quote[0]) - 3) + quote[0][-2:], text)
+    for start, end in _sentences(masked):
+        for cut in _cuts(masked[start:end]):
+            yield cut[0] + start, cut[1] + start
+
+
+def _sentences(text: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    for mark in _SENTENCE_END.finditer(text):
+        near = max(mark.start() - 8, 0)
+        shortened = _ABBREVIATION.search(text, near, mark.end()) or _MONTH_END.search(
+            text, near, mark.end() + 1
+        )
+        goes_on = shortened and not _CLOCK_END.search(text, near, mark.end() + 10)
+        if mark[0] == "\n" or not (goes_on or _CORRECTION.match(text[mark.end() : mark.end() + _BEHIND])):
+            yield start, mark.end()
+            start = mark.end()
+    yield start, len(text)
+
+
+def _cuts(sentence: str) -> Iterator[tuple[int, int]]:
+    rambles = max(len(part.split()) for part in sentence.split(",")) >= _RAMBLE or not any(
+        mark in sentence for mark in ".,!?"
+    )
+    start = 0
+    for found in _CUT.finditer(sentence):
+        if _begins_anew(sentence[max(start, found.start() - 4 * _BEHIND) : found.start()], found, rambles):
+            yield start, found.start()
+            start = found.start()
+    yield start, len(sentence)
+
+
+def _begins_anew(before: str, found: re.Match[str], rambles: bool) -> bool:
+    lead = found["lead"] or ""
+    said = len(re.findall(r"\w+", _FILLERS.sub("", before)))
+    if said < 2:
+        return False
+    if found["turn"] or _TURNS.search(lead):
+        return True
+    if _CONDITION.match(before) and not _CONSEQUENCE.search(before.partition("if ")[2]):
+        return False
+    if lead and not _HESITATES.fullmatch(lead):
+        return True
+    if _BINDS.search(before[-_BEHIND:]):
+        return False
+    paused = bool(lead) or before.endswith(", ")
+    if found["own"]:
+        return said >= 3 or paused or rambles
+    if found["loose"]:
+        return said >= 4 and (paused or rambles)
+    return said >= 4 and (bool(lead) or (rambles and found[0].lower() == "if" and _is_new_condition(found)))
+
+
+def _is_new_condition(found: re.Match[str]) -> bool:
+    """Whether an "if" has a consequence of its own, and does not hang on what came before."""
+    return bool(_CONSEQUENCE.search(found.string, found.end() + 1, found.end() + _BEHIND))

@@ -1,0 +1,126 @@
+"""From a memo's passages to its statements. One may span several passages, and a passage may hold several."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import pairwise
+
+from rules.dates import DateReader
+from rules.records.settings import DateOrder
+from rules.voice import phrases as p
+from rules.voice.details import Details, details_of
+from rules.voice.memo import Passage
+from rules.voice.sorting import Sort, sort_of, without_lead
+
+_TAKEN_BACK = p.pattern(
+    rf"(?:(?:{p.FILLER}|{p.CORRECTING})\W+)*{p.TAKEN_BACK}(?:\W*$|[,.!]| (?:i|it|already|she|he|they)\b)"
+)
+_ADDS_DETAIL = p.pattern(
+    rf"(?:it|that|they|which)(?:['’]?s|['’]re| is| are| was| (?:has|needs) to be| costs?| comes to| expires?)\b"
+    rf"|(?:due|by|before|deadline)\b|(?:{p.WHEN}|\W?[\d.,]+(?: \w+)?)(?: at the latest)?\W*$"
+)
+_EXPLAINS = p.pattern(
+    r"(?:because|the (?:reason|alternative|other option)|alternatives?|instead of|rather than|assuming|i['’]?m assuming"
+    r"|i assume|(?:(?:i|we)(?:['’]ll| will)?|let['’]?s) (?:review|revisit|(?:also )?considered)|review|revisit)\b"
+)
+_POINTS_BACK = p.pattern(
+    r"\w+(?: up| off| out)? (?:it|that|them|this|him|her)\b(?! (?!by|before|on|to|back|off|up|out|in|this|next|to\w+|\w+day|and|about|again)\w)"
+)
+_NEXT_TASK = p.pattern(
+    rf"(?:,? and(?: then| also)?|,(?: then)?| then) (?!(?:ask|tell|check|get|make|find|confirm|take|put|change|give) )"
+    rf"(?={p.VERB} (?!(?:it|them|that|him|her|one|by|before|on|for|and)\b)\w)"
+)
+_GOES_ON = p.pattern(rf"(?:and|or) (?:then )?{p.VERB}\b")
+_SILENCED = (Sort.QUOTED, Sort.NEGATED, Sort.HYPOTHETICAL)
+_MOST_JOINED = 600  # characters
+
+
+@dataclass(frozen=True)
+class Statement:
+    sort: Sort
+    text: str  # the speaker's words
+    passage: Passage  # where it starts
+    details: Details
+    gist: str = ""  # the thing to do, for a title
+    unsure: tuple[str, ...] = ()
+    is_hearsay: bool = False  # someone else said that the speaker has to
+
+
+@dataclass(frozen=True)
+class Splitter:
+    reader: DateReader
+    today: date  # the day of the recording
+    order: DateOrder | None
+
+    def split(self, passages: Sequence[Passage]) -> list[Statement]:
+        statements: list[Statement] = []
+        for passage in passages:
+            new = list(self._statements(passage))
+            joined = self._joined(statements[-1], new[0], passage) if statements else None
+            if joined:
+                statements[-1], new = joined, new[1:]
+            statements += new
+        return statements
+
+    def _statements(self, passage: Passage) -> Iterator[Statement]:
+        text = without_lead(passage.text) or passage.text
+        details = self._details(text)
+        sort, cue = sort_of(passage.text, dated=bool(details.days))
+        whole = Statement(sort, text, passage, details, text, passage.unsure)
+        if sort is not Sort.TASK:
+            yield replace(whole, is_hearsay=sort is Sort.QUOTED and bool(re.search(r"(?i)\b(?:i|we)\b", cue)))
+            return
+        # A day that comes before the first of several tasks is the day of them all.
+        shared = self._details(cue)
+        joints = [
+            each.span()
+            for each in _NEXT_TASK.finditer(text, len(cue))
+            if " " in text[len(cue) : each.start()]
+        ]
+        for (_, start), (end, _) in pairwise([(0, 0), *joints, (len(text), 0)]):
+            part = text[start:end]
+            own = self._details(part)
+            if shared.days and not own.days:
+                own = replace(
+                    own, days=shared.days, day_text=shared.day_text, doubt=own.doubt or shared.doubt
+                )
+            gist = text[max(start, len(cue) * (len(cue.split()) <= 8)) : end]
+            unsure = tuple(span for span in passage.unsure if span in part)
+            yield replace(whole, text=part, details=own, gist=gist, unsure=unsure)
+
+    def _joined(self, last: Statement, new: Statement, passage: Passage) -> Statement | None:
+        """The two as one, if the new one only adds to the last or takes it back."""
+        text = f"{last.text} {passage.text}"
+        if len(text) > _MOST_JOINED or last.passage.repeated != passage.repeated:
+            return None
+        both = replace(last, text=text, unsure=last.unsure + new.unsure)
+        if last.sort.raises and _TAKEN_BACK.match(passage.text):
+            return replace(both, sort=Sort.NEGATED)
+        if last.sort in _SILENCED and _GOES_ON.match(passage.text) and last.text[-1].isalnum():
+            return both
+        if last.sort is Sort.DECISION and _EXPLAINS.match(new.text):
+            return both
+        adds = (new.details.days and not last.details.days) or (
+            new.details.amount and not last.details.amount
+        )
+        if last.sort.raises and adds and _ADDS_DETAIL.match(new.text) and new.sort not in _SILENCED:
+            return replace(both, details=self._details(text))
+        if new.sort is Sort.TASK and _POINTS_BACK.match(new.gist) and last.sort in _ANTECEDENTS:
+            details = _filled(new.details, last.details)
+            return replace(
+                both, sort=Sort.TASK, details=details, gist=f"{last.text.rstrip(' .,')}: {new.gist}"
+            )
+        return None
+
+    def _details(self, text: str) -> Details:
+        found = self.reader.find(text, today=self.today, order=self.order, language="en")
+        return details_of(text, found, self.today)
+
+
+_ANTECEDENTS = (Sort.REMARK, Sort.DEADLINE, Sort.QUOTED)
+
+
+def _filled(own: Details, earlier: Details) -> Details:
+    dated, priced = own if own.days else earlier, own if own.amount else earlier
+    return replace(dated, amount=priced.amount, currency=priced.currency, words=own.words + earlier.words)
