@@ -81,6 +81,7 @@ def _stage_asset(
             return
         selected = {check.name for check in context.selected_asset_check_keys}
         run.domains_run.add(domain.name)
+        run.wake(domain.name)
         outcome = run_stage(run.task, stage, domain.name)
         yield materialization(key, outcome, [guard for guard in step.guards if guard in selected])
 

@@ -21,7 +21,11 @@ Inspection = Callable[[Home, Settings, Run], Iterable[Notice]]
 
 
 def _failed_stages(home: Home, settings: Settings, run: Run) -> Iterator[Notice]:
-    return (event.warning for event in events_of(home, run) if event.warning)
+    """Those of any domain but mail are told in that domain's one line."""
+    for event in events_of(home, run):
+        domain = DOMAINS.get(event.component.rpartition("/")[2])
+        if event.warning and (domain is None or domain.is_mail):
+            yield event.warning
 
 
 def _sources(home: Home, settings: Settings, run: Run) -> Iterator[Notice]:

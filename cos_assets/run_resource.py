@@ -58,6 +58,11 @@ class RunResource(dg.ConfigurableResource["RunResource"]):
     def task(self) -> Task:
         return self._task
 
+    def wake(self, domain: str) -> None:
+        """Whoever selects a slow domain's assets wants them run, whether or not it is their turn."""
+        resting = tuple(name for name in self._task.resting if name != domain)
+        self._task = self._task.model_copy(update={"resting": resting})
+
     @property
     def domains_run(self) -> set[str]:
         """Each of a domain's steps adds its name."""

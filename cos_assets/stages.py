@@ -15,6 +15,7 @@ from cos_assets.briefing.last_resort import publish_last_resort
 from cos_assets.children.task import Task
 from cos_assets.domains import DOMAINS, enabled_domains
 from cos_assets.domains.essentials import not_enabled, undeclared
+from cos_assets.domains.resting import resting, stamps
 from cos_assets.privileges import confinement_of
 from cos_assets.watchdog import watchdog
 from resources import layout
@@ -134,7 +135,11 @@ def _without_lacking_domains(task: Task, unwired: Mapping[str, Sequence[str]]) -
         if lacks := dict.fromkeys([*unwired.get(domain.name, ()), *undeclared(domain)]):
             left_out.append(domain.name)
             warnings.append(not_enabled(domain, lacks))
-    return task.model_copy(update={"left_out": tuple(left_out), "idle": idle, "warnings": tuple(warnings)})
+    now = {} if task.run.history else stamps(task.home, task.settings, enabled, task.run.at)
+    slow = {"stamps": now, "resting": resting(task.home, enabled, now)}
+    return task.model_copy(
+        update={"left_out": tuple(left_out), "idle": idle, "warnings": tuple(warnings), **slow}
+    )
 
 
 def already_served(task: Task) -> bool:
@@ -207,7 +212,9 @@ def run_domains(
     return {
         (domain.name, stage): run_stage(task, stage, domain.name, launch)
         for domain in enabled_domains(task.settings, task.home)
-        if domain.name not in done and not (task.run.history and domain.is_built_in)
+        if domain.name not in done
+        and domain.name not in task.resting
+        and (domain.has_history or not task.run.history)
         for stage in DOMAIN_STAGES
     }
 

@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from export.inference_wording import inference_lines
 from export.item_wording import Wording
 from export.picture import Picture
 from rules.contacts.receipts import is_grouped
 from rules.items.corrections import mail_links
+from rules.items.disagreeing import DISAGREEMENT, NOT_IN_CALENDAR
 from rules.items.item import Item, State
 from rules.plain_text import counted, one_line
 from rules.records.base import Visibility
+from rules.records.envelope import Citation
 from rules.records.finding import Kind
 from rules.records.note import SenderNotes
 from rules.records.publication import Brief, BriefSection, Entry, Link, PublishedQuestion
@@ -20,6 +23,11 @@ _NEW_REVIEW = 10
 _UNCHANGED_REVIEW = 6
 _SENDERS = 12
 _UNJUDGED = 200
+_HINTS = {
+    "possibly_paid": "possibly paid",
+    DISAGREEMENT: "dates differ",
+    NOT_IN_CALENDAR: "not in your calendar",
+}
 
 
 def links_of(item: Item, picture: Picture) -> tuple[Link, ...]:
@@ -42,9 +50,11 @@ class Composer:
             BriefSection(heading="Not judged yet", tone="review", entries=tuple(self._unjudged())),
             BriefSection(heading="Review", tone="review", entries=tuple(self._review())),
             BriefSection(heading="Raised by the model", tone="review", entries=tuple(self._raised())),
+            *self._bulletins(once=False),
             BriefSection(heading="Coming up", entries=tuple(map(self._full, self._announced()))),
             BriefSection(heading="Closed", entries=tuple(map(self._closed, picture.just_closed()))),
             BriefSection(heading="Questions", entries=tuple(map(_question, picture.questions))),
+            *self._bulletins(once=True),
             BriefSection(heading="New, no action found", entries=tuple(self._notes())),
         ]
         sections = [section for section in sections if section.entries]
@@ -135,19 +145,27 @@ class Composer:
         if beyond := items[_UNCHANGED_REVIEW:]:
             yield Entry(text=f"{len(beyond)} more, from {_senders_of(beyond)}. See: cos items")
 
+    def _bulletins(self, *, once: bool) -> list[BriefSection]:
+        lines: dict[str, list[str]] = {}
+        for bulletin in chain.from_iterable(self._picture.bulletins.values()):
+            if bulletin.once == once:
+                lines.setdefault(bulletin.heading, []).extend(bulletin.lines)
+        return [BriefSection(heading=heading, entries=_plain(each)) for heading, each in lines.items()]
+
     def _announced(self) -> list[Item]:
         picture = self._picture
         return [item for item in picture.items if item.state is State.UPCOMING and picture.has_news(item)]
 
     def _full(self, item: Item) -> Entry:
         details = (*item.remarks, self._words.source(item.lead.finding.source_citation))
+        details += tuple(map(self._words.source, _other_sources(item)))
         details += tuple(inference_lines(item, self._picture.inferences))
         return self._short(item).model_copy(update={"details": details})
 
     def _short(self, item: Item) -> Entry:
         # A caution must not drop out of sight merely because it has been read once.
         cautions = item.remarks if item.lead.finding.capped else ()
-        hint = " (possibly paid)" if "possibly_paid" in item.reasons else ""
+        hint = "".join(f" ({words})" for reason, words in _HINTS.items() if reason in item.reasons)
         text = self._words.line(item) + hint
         return Entry(text=text, item_id=item.id, details=cautions[:1], links=links_of(item, self._picture))
 
@@ -183,13 +201,17 @@ class Composer:
         yield Entry(text=f"{counted(self._picture.note_count, 'message')}:", details=tuple(details))
 
     def _system(self) -> Iterator[str]:
-        for domain in self._picture.domains:
+        domains = self._picture.domains
+        also = [each for each in domains[1:] if each.confirmed and not each.is_mail] * (len(domains) > 2)
+        for domain in (each for each in domains if each not in also):
             through = self._words.moment(domain.covered_through) if domain.covered_through else None
             if domain.confirmed:
                 yield f"{domain.label} coverage confirmed through {through}."
             else:
                 last = f" Last proven: {through}." if through else ""
                 yield f"{domain.label} coverage is unconfirmed.{last}"
+        if also:
+            yield f"Also confirmed: {', '.join(each.label.lower() for each in also)}."
         if not self._picture.domains:
             yield "Coverage is unconfirmed."
         for phrase, count in self._picture.set_aside.items():
@@ -201,6 +223,12 @@ class Composer:
 
 def _plain(lines: Iterable[str]) -> tuple[Entry, ...]:
     return tuple(Entry(text=line) for line in lines)
+
+
+def _other_sources(item: Item) -> list[Citation]:
+    """The newest record of each domain but the lead's."""
+    others = {piece.finding.domain: piece.finding.source_citation for piece in item.evidence}
+    return [citation for domain, citation in others.items() if domain != item.lead.finding.domain]
 
 
 def _question(question: PublishedQuestion) -> Entry:

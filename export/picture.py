@@ -12,6 +12,7 @@ from rules.records.note import SenderNotes
 from rules.records.publication import PublishedQuestion
 from rules.records.settings import Settings
 from rules.records.standing import Standing
+from rules.records.survey import Bulletin
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class DomainStatus:
     covered_through: datetime | None
     is_mail: bool = True
     is_built_in: bool = False  # it reads cos's own records, and no source of the operator's
+    name: str = ""
+    warnings: Sequence[Notice] = ()
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class Picture:
     questions: Sequence[PublishedQuestion] = ()
     emergency: bool = False
     inferences: Sequence[Addition] = ()  # verified, and switched to visible
+    bulletins: Mapping[str, Sequence[Bulletin]] = field(default_factory=dict)  # today's, by domain
 
     @property
     def confirmed(self) -> bool:

@@ -198,6 +198,9 @@ class Home:
     def exported_brief(self, at: datetime, publication_id: str, suffix: str) -> Path:
         return self.export / "briefs" / _day_folder(at) / f"{publication_id}.{suffix}"
 
+    def exported_domain_brief(self, domain: str) -> Path:
+        return self.export / "domains" / f"{domain}.txt"
+
     @property
     def exported_inbox(self) -> Path:
         return self.export / "inbox.json"

@@ -8,6 +8,8 @@ CURSORS = "cursors.jsonl"
 FINDINGS = "findings.jsonl"
 CANDIDATES = "candidates.jsonl"
 VERIFICATION = "verification.json"
+SURVEY = "survey.json"
+HOLDINGS = "holdings.jsonl"
 
 BRIEF_TEXT = "brief.txt"
 BRIEF_MARKDOWN = "brief.md"

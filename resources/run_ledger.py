@@ -42,3 +42,9 @@ def events_of(home: Home, run: Run) -> list[RunEvent]:
 def events_newest_first(home: Home) -> Iterator[RunEvent]:
     for path in sorted(home.run_ledgers.glob("*/*/*.jsonl"), reverse=True):
         yield from Ledger(path, RunEvent).newest_first()
+
+
+def failed_stages(home: Home, run: Run, domain: str) -> list[Notice]:
+    """What the brief says of this domain's stages that failed in this run."""
+    events = events_of(home, run)
+    return [event.warning for event in events if event.warning and event.component.endswith(f"/{domain}")]

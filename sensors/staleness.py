@@ -46,8 +46,8 @@ def _stale(home: Home, windows: Mapping[str, timedelta], now: datetime) -> Itera
         return  # the brief itself is late: the catch-up run accounts for that, and may well cure this
     for domain, window in windows.items():
         for name, confirmed in standing.of(domain).confirmed.items():
-            # A domain that reads the data home has one source, of its own name.
-            if name in (*settings.sources, domain) and now - confirmed > window:
+            # The data home itself is a source that bears its domain's name.
+            if (name in settings.sources or name.partition(".")[0] == domain) and now - confirmed > window:
                 text = (
                     f'"{name}" went more than {window / timedelta(hours=1):g} hours without a confirmed '
                     f"collection, from {local_time(settings, confirmed)}. If that lasts, run: cos doctor"

@@ -10,19 +10,24 @@ from export.picture import DomainStatus
 from resources import layout
 from resources.artefacts import Artefact
 from resources.backlog import Backlog
+from resources.run_ledger import failed_stages
+from rules.cadence import Every
 from rules.guards import coverage_doubts, is_lit
-from rules.records.base import Notice
+from rules.records.base import Notice, Visibility
 from rules.records.candidate import Addition, Feature, SourceCoverage, Verification
 from rules.records.coverage import SourceReport
 from rules.records.envelope import Citation, Envelope
 from rules.records.finding import Finding
 from rules.records.run import Guard, Stage
 from rules.records.standing import DomainStanding
+from rules.records.survey import Survey
 
 
 class Account:
     def __init__(self, task: Task, domain: Domain, before: DomainStanding) -> None:
         self.domain, self.before, self._settings, self._run = domain, before, task.settings, task.run
+        self._stamp = task.stamps.get(domain.name, "")
+        self._failures = [] if domain.is_mail else failed_stages(task.home, task.run, domain.name)
         backlog = Backlog(task.home, domain.name)
         self._sources = backlog.sources
         self._sound = [source for source in self._sources if not source.damage()]
@@ -44,6 +49,20 @@ class Account:
     @property
     def emergency(self) -> bool:
         return self._disagreed or len(self._by_verifier) < len(self._sources)
+
+    @property
+    def taints_the_brief(self) -> bool:
+        """Any domain but mail fails in a line, unless the brief has to show findings that nobody verified."""
+        if self.domain.is_mail or not self.emergency:
+            return self.emergency
+        survey = self.unverified_survey()
+        shown = [*self.findings(), *(survey.findings if survey else ())]
+        return not self._disagreed and any(finding.visibility > Visibility.NOTE for finding in shown)
+
+    def unverified_survey(self) -> Survey | None:
+        judged = self._judged if len(self._by_rules) > len(self._by_verifier) else None
+        surveyed = judged and layout.SURVEY in judged.manifest.outputs
+        return judged.record(layout.SURVEY, Survey) if judged and surveyed else None
 
     @property
     def additions(self) -> Sequence[Addition]:
@@ -86,7 +105,8 @@ class Account:
                 yield from verified.records(layout.FINDINGS, Finding)
 
     def unjudged(self) -> Iterator[Citation]:
-        for source in self._sound:
+        """A slow domain's files say nothing by their names, and its warning is enough."""
+        for source in self._sound if self.domain.cadence is Every.BRIEF else ():
             if source not in self._by_rules and source not in self._by_verifier:
                 for envelope in source.records(layout.ENVELOPES, self.domain.envelope):
                     if not (
@@ -111,10 +131,16 @@ class Account:
         return [report for source in fresh for report in source.records(layout.REPORTS, SourceReport)]
 
     def warnings(self) -> Iterator[Notice]:
-        if not self.status().confirmed:
-            text = f"{self.domain.label} coverage could not be confirmed; review may be incomplete."
-            yield Notice(code="coverage_unconfirmed", text=text)
-        yield from (doubt for coverage in self._coverage() for doubt in coverage.doubts)
+        causes = [*self._failures, *(doubt for coverage in self._coverage() for doubt in coverage.doubts)]
+        unconfirmed = f"{self.domain.label} coverage could not be confirmed"
+        if self._is_confirmed():
+            yield from causes
+        elif self.domain.is_mail or not causes:
+            yield Notice(code="coverage_unconfirmed", text=f"{unconfirmed}; review may be incomplete.")
+            yield from causes
+        else:
+            texts = dict.fromkeys(cause.text for cause in causes)
+            yield Notice(code=causes[0].code, text=f"{unconfirmed}. {' '.join(texts)}")
         yield from (warning for report in self.reports() for warning in report.warnings)
         for artefact in filter(None, (self._verified, self._judged)):
             yield from guard_warnings(artefact.manifest.summary.guards)
@@ -122,18 +148,23 @@ class Account:
 
     def status(self) -> DomainStatus:
         after, names = self.standing(), self.domain.sources(self._settings)
-        proven = {coverage.source for coverage in self._coverage() if not coverage.doubts}
-        complete = bool(self._sources) and after.accounted == self._sources[-1].ref and not self.emergency
-        fresh = complete and self._sources[-1].manifest.run.run_id == self._run.run_id
         moments = [after.confirmed[name] for name in names if name in after.confirmed]
         return DomainStatus(
             label=self.domain.label,
             unchanged=self.domain.unchanged,
-            confirmed=fresh and proven.issuperset(names),
+            confirmed=self._is_confirmed(),
             covered_through=min(moments) if len(moments) == len(names) else None,
             is_mail=self.domain.is_mail,
             is_built_in=self.domain.is_built_in,
+            name=self.domain.name,
+            warnings=tuple(self.warnings()),
         )
+
+    def _is_confirmed(self) -> bool:
+        proven = {coverage.source for coverage in self._coverage() if not coverage.doubts}
+        complete = bool(self._sources) and self._settled() == self._sources and not self.emergency
+        fresh = complete and self._sources[-1].manifest.run.run_id == self._run.run_id
+        return fresh and proven.issuperset(self.domain.sources(self._settings))
 
     def standing(self, shown_findings: Sequence[str] = ()) -> DomainStanding:
         settled = self._settled()
@@ -149,6 +180,7 @@ class Account:
             history=self._history[-1].ref if self._history else self.before.history,
             unverified=tuple(dict.fromkeys([*self.before.unverified, *shown_findings])) if owed else (),
             confirmed=confirmed,
+            stamp=self._stamp if self._stamp and self._is_confirmed() else "",
         )
 
     def _settled(self) -> list[Artefact]:

@@ -73,6 +73,8 @@ class Arrivals:
             self.set_aside["from blocked senders, only counted"] += 1
             missed = "from blocked senders would have been act. See: cos receipts --state blocked"
             self.set_aside[missed] += unblocked(finding).visibility is Visibility.ACT
+        elif finding.kind is Kind.RECORD:
+            return
         elif finding.kind is Kind.JUNK:
             self.set_aside["in Junk or Trash, only counted"] += 1
         elif finding.visibility is Visibility.NOTE and not (finding.from_operator or finding.series):

@@ -1,9 +1,11 @@
 """The brief for when the publisher itself has failed. It shares none of its folding or layout."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from cos_assets.children.task import Task
 from cos_assets.domains import enabled_domains
+from export.domain_briefs import export_unfolded
 from export.picture import Picture
 from export.publisher import describe, next_sequence, publish
 from export.render import as_text
@@ -15,6 +17,7 @@ from rules.records.base import Notice, Visibility, sha256
 from rules.records.finding import Finding
 from rules.records.publication import BriefSection, Entry
 from rules.records.run import Receipt, Result, Stage, Summary
+from rules.records.survey import Survey
 
 
 def publish_last_resort(task: Task, warning: Notice) -> Receipt:
@@ -31,7 +34,7 @@ def publish_last_resort(task: Task, warning: Notice) -> Receipt:
             for item in (last.items if last else ())
         )
         added = (
-            BriefSection(heading="New, from the rules alone", tone="act", entries=tuple(_new(task))),
+            BriefSection(heading="New, from the rules alone", tone="act", entries=tuple(_new(task, picture))),
             BriefSection(heading="Open at the last brief", tone="review", entries=tuple(still_open)),
         )
         warnings, *rest = brief.sections
@@ -56,10 +59,19 @@ def publish_last_resort(task: Task, warning: Notice) -> Receipt:
         return publish(home, draft, brief, publication.model_copy(update=update), summary, ())
 
 
-def _new(task: Task) -> Iterator[Entry]:
+def _new(task: Task, picture: Picture) -> Iterator[Entry]:
+    """Also exports each domain's own brief, unless the publisher got that far."""
     for domain in enabled_domains(task.settings, task.home):
-        judged = Backlog(task.home, domain.name).newest(Stage.RULES)
-        for finding in judged.records(layout.FINDINGS, Finding) if judged else ():
-            if finding.visibility > Visibility.NOTE:
-                due = f", due {finding.deadline}" if finding.deadline else ""
-                yield Entry(text=f"{finding.visibility.upper()}: {finding.title}{due}")
+        if not (judged := Backlog(task.home, domain.name).newest(Stage.RULES)):
+            continue
+        findings = list(judged.records(layout.FINDINGS, Finding))
+        if layout.SURVEY in judged.manifest.outputs:
+            findings += judged.record(layout.SURVEY, Survey).findings
+        lines = [
+            f"{each.visibility.upper()}: {each.title}" + (f", due {each.deadline}" if each.deadline else "")
+            for each in findings
+            if each.visibility > Visibility.NOTE
+        ]
+        with suppress(OSError):
+            export_unfolded(task.home, domain.name, domain.label, picture, lines)
+        yield from (Entry(text=line) for line in lines)

@@ -14,6 +14,7 @@ from resources.processes import Failure, serve
 from resources.rejected_logins import held_report, noting_rejection, rejected_logins
 from resources.seen_index import seen_index
 from resources.sources import Assignment, Cursor, Reader
+from resources.surveys import holdings, latest_survey
 from rules.guards import absence_breaches, coverage_doubts
 from rules.records.base import Notice
 from rules.records.coverage import SourceReport
@@ -40,7 +41,7 @@ def collect(task: Task) -> Artefact:
             seen_index(task.home, chain.name.replace("/", "-"), indexed) as index,
             collection(index, draft.folder) as collected,
         ):
-            index.forget(damaged)
+            index.forget([*damaged, *_damaged_holdings(task, backlog)])
             for name, source in DOMAINS[task.domain].sources(task.settings).items():
                 scope = scope_of(name, source)
                 start = None
@@ -59,6 +60,12 @@ def collect(task: Task) -> Artefact:
     for cursor in cursors:
         save_cursor(task.home, task.domain, cursor, artefact)
     return artefact
+
+
+def _damaged_holdings(task: Task, backlog: Backlog) -> list[Artefact]:
+    """A survey needs these again and again, so their files have to be read afresh."""
+    surveyed = latest_survey(task.home, task.domain)
+    return [source for source, _ in holdings(backlog) if source.damage()] if surveyed else []
 
 
 def _read(

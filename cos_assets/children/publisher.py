@@ -8,9 +8,11 @@ from cos_assets.briefing.arrivals import Arrivals
 from cos_assets.briefing.guard_warnings import guard_warnings
 from cos_assets.briefing.lives import Lives
 from cos_assets.briefing.remembering import remember_testimony
+from cos_assets.briefing.surveys import Surveys
 from cos_assets.children.task import Task
 from cos_assets.domains import enabled_domains
 from cos_assets.inspections import inspect
+from export.domain_briefs import export_domain_briefs
 from export.picture import Picture
 from export.publisher import describe, next_sequence, publish
 from resources import layout
@@ -22,6 +24,7 @@ from resources.memory.questions import Questions
 from resources.processes import serve
 from resources.publications import last_standing
 from rules.guards import dark_breaches
+from rules.items import disagreeing
 from rules.items.evidence import Evidence
 from rules.items.fold import watched_senders
 from rules.items.item import Item, State
@@ -45,7 +48,8 @@ def publish_brief(task: Task) -> Receipt:
             reason = f"had lost evidence; {store.restore_from_briefs()} records were put back from the briefs"
             damage.append(Breach(subject="ledger/evidence.jsonl", reason=reason))
 
-        running = [each for each in enabled_domains(settings, home) if each.name not in task.idle]
+        enabled = [each for each in enabled_domains(settings, home) if each.name not in task.idle]
+        running = [each for each in enabled if each.name not in task.resting]
         accounts = [Account(task, domain, before.of(domain.name)) for domain in running]
         arrivals = Arrivals(watched_senders(store.evidence, store.corrections))
         lives = Lives()
@@ -53,7 +57,11 @@ def publish_brief(task: Task) -> Receipt:
         arrivals.take_raised(finding for each in accounts for finding in each.raised())
         store.record(arrivals.evidence, sequence, run.at)
         store.record(_released(task, store.evidence), sequence, run.at)
-        items = store.items(settings, run.at)
+        surveys = Surveys(task, enabled, accounts)
+        store.record([(each, False) for each in surveys.news(store.evidence)], sequence, run.at)
+        store.record([(each, False) for each in surveys.testimony(store.evidence)], sequence, run.at)
+        bulletins, told = surveys.bulletins(before.told)
+        items = disagreeing.against_calendar(store.items(settings, run.at), surveys.diary_through)
         for item in items:
             if (
                 item.state is State.DISMISSED
@@ -80,7 +88,9 @@ def publish_brief(task: Task) -> Receipt:
         said = {warning.code for warning in warnings}
         warnings = _distinct(warnings, (alert.notice for alert in alerts if alert.unless not in said))
         arrivals.questions += (notice for each in accounts for notice in remember_testimony(task, each))
-        questions = Questions(home).for_brief(arrivals.questions, run.at, settings.work)
+        questions = Questions(home).for_brief(
+            [*arrivals.questions, *surveys.questions, *disagreeing.questions(items)], run.at, settings.work
+        )
         picture = Picture(
             at=run.at,
             settings=settings,
@@ -93,8 +103,11 @@ def publish_brief(task: Task) -> Receipt:
             warnings=warnings,
             questions=[question.published() for question in questions],
             inferences=[addition for each in accounts for addition in each.lit_additions()],
-            emergency=any(each.emergency for each in accounts),
+            emergency=any(each.taints_the_brief for each in accounts),
+            bulletins=bulletins,
         )
+        with suppress(OSError):
+            export_domain_briefs(home, picture)
         standing = Standing(
             sequence=sequence,
             domains=domains,
@@ -102,6 +115,7 @@ def publish_brief(task: Task) -> Receipt:
             evidence_count=len(store.evidence),
             last_alert=alerts[-1].entry_id if alerts else before.last_alert,
             audited=audited,
+            told=told,
             damaged=tuple(
                 {
                     *before.damaged,

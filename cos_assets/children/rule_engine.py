@@ -16,6 +16,8 @@ def apply_rules(task: Task) -> Artefact:
     judging = Judging(task, task.run.at)
     with backlog.chain(Stage.RULES).draft(task.run) as draft:
         draft.write_all(layout.FINDINGS, (finding for _, finding in judging.findings(backlog.sources)))
+        if surveying := judging.surveying(backlog.sources):
+            draft.write(layout.SURVEY, surveying.survey)
         summary = Summary(
             counts=judging.counts,
             warnings=judging.warnings,

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Mapping
 from pathlib import Path
 
 from resources.backlog import Backlog
@@ -23,6 +24,8 @@ class Task(Record):
     domain: str = ""
     left_out: tuple[str, ...] = ()  # the domains that lack an essential
     idle: tuple[str, ...] = ()  # those with nothing to read as the run began, whatever they gain during it
+    resting: tuple[str, ...] = ()  # slow domains whose turn it is not
+    stamps: Mapping[str, str] = {}  # what each slow domain's files were as the run began
     ends_by: float | None = None  # on the monotonic clock; history has no deadline
 
     @property

@@ -6,9 +6,10 @@ from itertools import chain
 
 from cos_assets.children.enricher import pass_through
 from cos_assets.children.judging import Judging
+from cos_assets.children.surveying import Surveying
 from cos_assets.children.task import Task
 from resources import layout
-from resources.artefacts import Artefact
+from resources.artefacts import Artefact, Draft
 from resources.backlog import NothingToDo
 from resources.language_packs import claim_words, date_reader
 from resources.processes import serve
@@ -21,6 +22,7 @@ from rules.records.candidate import Addition, Candidate, Fault, SourceCoverage, 
 from rules.records.coverage import Outcome, SourceReport
 from rules.records.finding import Finding
 from rules.records.run import Breach, Guard, Result, Stage, Summary
+from rules.records.survey import Survey
 
 
 class _Comparison:
@@ -76,9 +78,13 @@ def verify(task: Task) -> Artefact:
     comparison = _Comparison(task, judging, candidates)
     with backlog.chain(Stage.VERIFICATION).draft(task.run) as draft:
         draft.write_all(layout.FINDINGS, comparison.publishable(sources))
+        unsupported = []
+        if surveying := judging.surveying(sources):
+            unsupported = _check_survey(surveying, judged.record(layout.SURVEY, Survey), comparison, draft)
+        unsupported += citation_breaches(comparison.recomputed, comparison.proposed)
         guards = {
             Guard.DETERMINISTIC_FLOOR: tuple(floor_breaches(comparison.recomputed, comparison.proposed)),
-            Guard.CITATION: tuple(citation_breaches(comparison.recomputed, comparison.proposed)),
+            Guard.CITATION: tuple(unsupported),
             Guard.IDENTITY_AND_SECRETS: tuple(comparison.leaks),
             Guard.WORK_BOUNDARY: tuple(judging.work_breaches),
         }
@@ -106,6 +112,25 @@ def verify(task: Task) -> Artefact:
             rules_hash=judging.judge.hash,
         )
         return draft.commit(summary, inputs)
+
+
+def _check_survey(
+    surveying: Surveying, proposed: Survey, comparison: _Comparison, draft: Draft
+) -> list[Breach]:
+    """Writes the verifier's own survey. If its audit fails, only the findings are left in it."""
+    own = surveying.survey
+    comparison.recomputed |= {finding.finding_id: Claim.of(finding) for finding in own.findings}
+    comparison.proposed |= {finding.finding_id: Claim.of(finding) for finding in proposed.findings}
+    breaches = []
+    if own.model_copy(update={"findings": ()}) != proposed.model_copy(update={"findings": ()}):
+        breaches.append(Breach(subject="survey", reason="says something that its records do not give"))
+    if faults := surveying.audit():
+        # Only their number: Dagster is shown a breach, and a total is the operator's own business.
+        breaches.append(Breach(subject="survey", reason=f"{len(faults)} of its figures failed a recount"))
+        own = own.model_copy(update={"bulletins": ()})
+    draft.write(layout.SURVEY, own)
+    draft.write_all(layout.HOLDINGS, surveying.still_held())
+    return breaches
 
 
 def _coverage(newest: Artefact) -> Iterator[SourceCoverage]:

@@ -1,6 +1,7 @@
 """`cos items` and `cos why`: what is open, and how it came to be."""
 
 from datetime import datetime
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import click
@@ -63,13 +64,13 @@ def why(item_id: str, at: datetime, as_json: bool) -> None:
     Example:
       cos why k3f9
     """
-    from cos_assets.domains import DOMAINS
+    from cos_assets.domains import describe_rule
     from export.item_report import explanation, explanation_row
 
     home, store, settings, at = opened_items(at)
     item = store.item(item_id, settings, at)
-    judge, _ = DOMAINS[item.domain].load_judge(settings, home.rule_pack(item.domain))
+    describe = cache(partial(describe_rule, settings, home, item.domain))
     if as_json:
-        say_json(explanation_row(item, judge.describe, at))
+        say_json(explanation_row(item, describe, at))
     else:
-        say(explanation(item, judge.describe, at.astimezone(settings.zone)))
+        say(explanation(item, describe, at.astimezone(settings.zone)))

@@ -15,7 +15,7 @@ def mcp() -> None:
       cos mcp
     """
     from cos_assets.cli.search import every_domain
-    from cos_assets.domains import DOMAINS
+    from cos_assets.domains import describe_rule
     from cos_assets.stages import wall_clock
     from export.mcp.desk import Desk
     from export.mcp.server import build_server
@@ -26,6 +26,6 @@ def mcp() -> None:
     home = Home.existing()
 
     def describe(settings: Settings, domain: str, rule_id: str) -> str:
-        return DOMAINS[domain].load_judge(settings, home.rule_pack(domain))[0].describe(rule_id)
+        return describe_rule(settings, home, domain, rule_id)
 
     build_server(Desk(home, SearchIndex(home, every_domain), describe, wall_clock)).run("stdio")

@@ -72,6 +72,24 @@ def mail_folder(name: str, path: Path) -> None:
     _add(name, {"kind": "mail-folder", "path": str(path.absolute())})
 
 
+def _files(kind: str, what: str, example: str) -> click.Command:
+    """The command for a kind of source that needs nothing but a path."""
+
+    @add.command(kind, help=f"Add {what}.\n\n\b\nExample:\n  cos source add {kind} {example}")
+    @click.argument("name")
+    @click.argument("path", type=click.Path(exists=True, path_type=Path))
+    def command(name: str, path: Path) -> None:
+        _add(name, {"kind": kind, "path": str(path.absolute())})
+
+    return command
+
+
+_files("statements", "a bank's export, or a folder of them", "bank ~/Statements")
+_files("voice", "a folder of voice memos and text notes", "memos ~/Memos")
+_files("health", "a folder of measurements or an Apple Health export", "scales ~/Health")
+_files("activity", "a folder of activity frames, or an ActivityWatch export", "laptop ~/Frames")
+
+
 @add.command()
 @click.argument("name")
 @click.option("--from", "sender", required=True, metavar="ADDRESS", help="Whose messages these are.")

@@ -9,6 +9,7 @@ from cos_assets.domains.memory import MEMORY
 from cos_assets.domains.tasks import TASKS
 from cos_assets.domains.voice import VOICE
 from resources.home import Home
+from rules.items.witnessing import WITNESS_RULES
 from rules.records.run import Stage, chain_name
 from rules.records.settings import Settings
 
@@ -31,3 +32,14 @@ def begun_domains(settings: Settings, home: Home) -> list[Domain]:
         or (domain.is_expected and domain.is_expected(settings))
         or home.chain(chain_name(Stage.SOURCE, domain.name)).exists()
     ]
+
+
+def describe_rule(settings: Settings, home: Home, domain: str, rule_id: str) -> str:
+    """An item may cite several domains, and one domain may raise another's matter, so each is asked."""
+    if rule_id in WITNESS_RULES:
+        return WITNESS_RULES[rule_id]
+    for each in sorted(DOMAINS.values(), key=lambda each: (each.name != domain, each.is_mail)):
+        judge = each.load_judge(settings, home.rule_pack(each.name))[0]
+        if (said := judge.describe(rule_id)) != (unknown := judge.describe("")):
+            return said
+    return unknown

@@ -62,7 +62,11 @@ class Questions:
     def for_brief(self, raised: Iterable[Notice], at: datetime, work: Work) -> list[Question]:
         """Takes in a run's questions. Mark those returned as told once the brief is out, and not before."""
         new = list(dict.fromkeys(map(Question.of, raised)))
-        self.ask(new, at)
+        # A survey asks the same at every brief, and the ledger needs it only once.
+        known = (
+            {each.question.id for each in self if each.question.code not in WHILE_IT_LASTS} if new else set()
+        )
+        self.ask((each for each in new if each.id not in known), at)
         asked = [each for each in self if each.is_open]
         over = [each for each in asked if each.question.code in WHILE_IT_LASTS and each.question not in new]
         self.mark((each.question for each in over), Status.LAPSED, at)

@@ -7,11 +7,14 @@ from datetime import date, datetime, timedelta
 from rules.email.boundary import holds_work, is_work
 from rules.email.envelope import MailContent
 from rules.horizons import DEADLINE_KINDS
+from rules.items.bank_lines import BANK_LINE
 from rules.items.corrections import CorrectionIndex, came_after
+from rules.items.disagreeing import DISAGREEMENT, disagreement
 from rules.items.evidence import Evidence
 from rules.items.grouping import group
 from rules.items.item import Item, State
 from rules.items.matter import Matter
+from rules.items.merging import CALENDAR_EVENT
 from rules.items.overruling import Overruling
 from rules.items.placing import Place, Placing
 from rules.records.base import Visibility
@@ -52,7 +55,11 @@ def fold(
     folding = _Folding(settings, at, days, index, _muted(current, index))
     matters = group(current, index, _watched(current, index))
     if citing is not None:
-        matters = [matter for matter in matters if any(each.item_id == citing for each in matter.everything)]
+        matters = [
+            matter
+            for matter in matters
+            if any(each.item_id == citing for each in (*matter.everything, *_named(matter)))
+        ]
     return sorted(map(folding.item, matters), key=_pressing_first)
 
 
@@ -128,6 +135,8 @@ class _Folding:
         )
         hinted = matter.possibly_paid and not matter.closed_by
         reasons = [*lead.finding.reason_codes, place.reason, "possibly_paid" if hinted else ""]
+        differ = "" if given or not matter.echoes else disagreement(matter)
+        reasons += [DISAGREEMENT] * bool(differ)
         hidden = _DATE_REASONS if given or dated.due else frozenset()
         return Item(
             id=first.item_id,
@@ -146,7 +155,7 @@ class _Folding:
             amount=matter.amount if matter.kind is not Kind.PAYMENT else None,
             currency=matter.currency if matter.kind is not Kind.PAYMENT else None,
             reasons=tuple(dict.fromkeys(code for code in reasons if code and code not in hidden)),
-            remarks=tuple(dict.fromkeys(_remarks(matter, given))),
+            remarks=tuple(dict.fromkeys(filter(None, (differ, *_remarks(matter, given))))),
             long_overdue=placing.long_overdue,
             snoozed_until=overruling.snoozed_until if place.state is State.SNOOZED else None,
             lead=lead,
@@ -181,7 +190,10 @@ class _Folding:
 def _named(matter: Matter) -> list[Evidence]:
     """Every piece whose id the operator may know the item by. A crossed reminder may have been seen first."""
     shown = [piece for piece in matter.related if piece.finding.kind is matter.kind is not Kind.NOTE]
-    return matter.raised_by + shown
+    echoed = [
+        piece for echo in matter.echoes for piece in echo.raised_by if piece.finding.rule_id != CALENDAR_EVENT
+    ]
+    return matter.raised_by + shown + echoed
 
 
 def _title(matter: Matter, lead: Evidence) -> str:
@@ -204,7 +216,8 @@ def _remarks(matter: Matter, given: Correction | None) -> Iterator[str]:
     elif matter.reopened:
         yield "Open again: this came after the receipt."
     for hint in [] if matter.closed_by else matter.possibly_paid[-1:]:
+        record = "a bank line" if hint.finding.rule_id == BANK_LINE else "a receipt"
         seen = _HINTS.get(
-            hint.finding.payment or Payment.PARTIAL, "a receipt was seen that does not prove it"
+            hint.finding.payment or Payment.PARTIAL, f"{record} was seen that does not prove it"
         )
         yield f"Possibly paid: {seen}."

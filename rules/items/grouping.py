@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 
+from rules.items.bank_lines import BANK_LINE, apply_bank_line
 from rules.items.closing import answers, apply_payment, is_answer_to
 from rules.items.corrections import CorrectionIndex, came_after
 from rules.items.evidence import Evidence
 from rules.items.joining import matter_for
 from rules.items.matter import Matter
+from rules.items.merging import CALENDAR_EVENT, MAIL, merge
 from rules.items.traits import is_from_a_machine, is_owed, is_reply, leaves_a_balance, topic
 from rules.records.base import Visibility
 from rules.records.correction import Action, Correction
@@ -17,6 +19,7 @@ from rules.records.finding import Finding, Kind, Payment
 _Key = tuple[object, ...]
 # How many matters are kept under one key. It bounds the work for each message, and so keeps the fold linear.
 _MEMORY = 24
+_BILLS = 300  # the newest, of any issuer, that a bank line is held against
 
 
 def group(
@@ -30,7 +33,7 @@ def group(
     # A series is in the order of its source's own ledger, whatever instants its records were given.
     for piece in (each for each in pieces if each.finding.series):
         grouping.restate(piece)
-    return grouping.matters
+    return merge(grouping.matters, grouping.events.values())
 
 
 def _chronology(evidence: Evidence) -> tuple[datetime, bool, bool, datetime, str]:
@@ -45,6 +48,8 @@ class _Grouping:
         self._disputed = corrections.latest(Action.REOPEN)
         self._watched = watched
         self.matters: list[Matter] = []
+        self.events: dict[str, Matter] = {}  # the calendar's, by series
+        self._bills: dict[Matter, None] = {}
         self._series: dict[str, Matter] = {}
         self._index: defaultdict[_Key, dict[Matter, None]] = defaultdict(dict)
 
@@ -52,6 +57,12 @@ class _Grouping:
         finding = evidence.finding
         if finding.inferred:
             self._add(self._start(), evidence)  # alone and unfiled, so that it can change no other matter
+            return
+        if finding.rule_id == BANK_LINE:
+            apply_bank_line(evidence, list(self._bills))
+            return
+        if not (finding.issuer or evidence.sender) and finding.domain != MAIL:
+            self._take_own_word(evidence)
             return
         if finding.kind is Kind.SENT:
             self._take_sent(evidence)
@@ -71,6 +82,12 @@ class _Grouping:
 
     def restate(self, evidence: Evidence) -> None:
         series, stands = evidence.finding.series, evidence.finding.visibility > Visibility.NOTE
+        if evidence.finding.rule_id == CALENDAR_EVENT:
+            self.events.pop(series, None)
+            if evidence.finding.kind is Kind.APPOINTMENT:
+                self.events[series] = Matter()
+                self.events[series].add(evidence)
+            return
         if stands and series not in self._series:
             self._series[series] = self._start()
         if matter := self._series.get(series):
@@ -95,6 +112,11 @@ class _Grouping:
                 matter.possibly_paid.append(evidence)
         self._file(matter, _issuer_keys(evidence, owed=matter.is_owed))
         self._file(matter, [("topic", evidence.sender, topic(finding)), ("message", finding.message_id)])
+
+    def _take_own_word(self, evidence: Evidence) -> None:
+        """Two tasks of one memo share a source and a subject, and are two matters all the same."""
+        if evidence.finding.visibility > Visibility.NOTE:
+            self._add(self._start(), evidence)
 
     def _take_sent(self, evidence: Evidence) -> None:
         sent = evidence.finding
@@ -143,6 +165,11 @@ class _Grouping:
 
     def _add(self, matter: Matter, evidence: Evidence) -> None:
         matter.add(evidence)
+        if matter.is_owed and evidence.finding.domain == MAIL:
+            self._bills.pop(matter, None)
+            self._bills[matter] = None
+            if len(self._bills) > _BILLS:
+                del self._bills[next(iter(self._bills))]
         matter.done = matter.done or self._done.get(evidence.item_id)
         matter.disputed = self._disputed.get(evidence.item_id, matter.disputed)
 

@@ -28,6 +28,7 @@ class Matter:
     withdrawn: bool = False  # its own source has taken it back
     possibly_paid: list[Evidence] = field(default_factory=list)
     related: list[Evidence] = field(default_factory=list)  # cited, but changing nothing
+    echoes: list["Matter"] = field(default_factory=list)  # the same obligation, from other kinds of source
 
     done: Correction | None = None  # the operator's first word that it is over
     disputed: Correction | None = None  # their word that what closed it was wrong
@@ -58,6 +59,32 @@ class Matter:
         self.references.update(finding.references)
         self.accounts.update(finding.accounts)
 
+    def hear(self, echo: "Matter") -> None:
+        """Of two deadlines the earlier holds, until the operator says which is right."""
+        self.echoes.append(echo)
+        if echo.withdrawn:
+            return
+        self.kinds |= echo.kinds & {Kind.LEGAL}
+        settles = self.dated_by is not None and echo.deadline in self.dated_by.due_candidates
+        if echo.deadline and not settles and (self.deadline is None or echo.deadline < self.deadline):
+            self.dated_by, self.deadline = echo.dated_by, echo.deadline
+        self.historical = False
+
+    @property
+    def dating(self) -> Finding:
+        """Its own newest finding that gives a day."""
+        dated = (each.finding for each in reversed(self.raised_by))
+        return next((each for each in dated if each.deadline or each.happens_on), self.last.finding)
+
+    @property
+    def own_day(self) -> date | None:
+        dating = self.dating
+        return dating.deadline or (None if self.is_owed else dating.happens_on)
+
+    @property
+    def day(self) -> date | None:
+        return self.deadline or self.own_day
+
     @property
     def findings(self) -> Iterator[Finding]:
         return (evidence.finding for evidence in self.raised_by)
@@ -74,6 +101,7 @@ class Matter:
     def everything(self) -> list[Evidence]:
         closing = [self.closed_by] if self.closed_by else []
         pieces = [*self.raised_by, *self.possibly_paid, *self.related, *closing]
+        pieces += [piece for echo in self.echoes if not echo.withdrawn for piece in echo.raised_by]
         return sorted({piece.item_id: piece for piece in pieces}.values(), key=lambda piece: piece.dated)
 
     @property

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import date
 
+from rules.items.bank_lines import BANK_LINE
 from rules.items.corrections import came_after, in_force
 from rules.items.item import State
 from rules.items.matter import Matter
@@ -43,9 +44,12 @@ class Overruling:
     def place(self, place: Place, dismissed_like: str | None, today: date, horizons: Horizons) -> Place:
         """`place` is where the calendar alone puts it."""
         if self._matter.withdrawn:
-            return _over(State.DONE, "you forgot its fact, or amended this date away")
+            if self._matter.last.finding.domain == "memory":
+                return _over(State.DONE, "you forgot its fact, or amended this date away")
+            return _over(State.DONE, "its source no longer gives it")
         if closer := self._matter.closed_by:
-            return _over(State.CLOSED, f"a {'receipt' if closer.finding.payment else 'reply'} closed it")
+            paid = "bank line" if closer.finding.rule_id == BANK_LINE else "receipt"
+            return _over(State.CLOSED, f"a {paid if closer.finding.payment else 'reply'} closed it")
         if self._holds(Action.DONE):
             return _over(State.DONE, "you marked it done")
         if self._holds(Action.NOT_IMPORTANT):

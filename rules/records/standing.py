@@ -14,6 +14,7 @@ class DomainStanding(Record):
     history: ArtefactRef | None = None  # the newest history verification that was folded in
     unverified: tuple[str, ...] = ()  # findings that an emergency brief has already shown
     confirmed: dict[str, Instant] = Field(default_factory=dict)  # each source's last proven collection
+    stamp: str = ""  # of all that a slow domain read when it was last confirmed; while that holds, it rests
 
 
 class Shown(Record):
@@ -30,6 +31,7 @@ class Standing(Record):
     last_alert: str = ""
     audited: dict[str, int] = Field(default_factory=dict)  # how far the rolling audit is in each chain
     damaged: tuple[str, ...] = ()  # artefacts already reported, so that each is reported once
+    told: dict[str, date] = Field(default_factory=dict)  # the day of each bulletin that is told once
 
     def of(self, domain: str) -> DomainStanding:
         return self.domains.get(domain, DomainStanding())

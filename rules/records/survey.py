@@ -8,6 +8,7 @@ from pydantic import Field
 
 from rules.records.base import Notice, Record
 from rules.records.finding import Finding, Kind, Payment
+from rules.records.run import ArtefactRef
 
 
 class Bulletin(Record):
@@ -46,3 +47,10 @@ class Survey(Record):
     witnesses: tuple[Witness, ...] = ()
     diary_through: date | None = None  # up to this day, every event of the operator's is a witness
     spent: tuple[str, ...] = ()  # source ids of the envelopes that no later survey needs
+
+
+class Holding(Record):
+    """The envelopes of one source artefact that the next survey will need."""
+
+    artefact: ArtefactRef
+    source_ids: tuple[str, ...]

@@ -1,0 +1,61 @@
+"""What the domains' latest surveys add to one brief, whether those domains ran for it or rested."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+
+from cos_assets.briefing.account import Account
+from cos_assets.children.task import Task
+from cos_assets.domains.declaration import Domain
+from resources.surveys import latest_survey
+from rules.items.evidence import Evidence
+from rules.items.restating import changes, last_words, withdrawals
+from rules.items.witnessing import testimony
+from rules.records.base import Notice
+from rules.records.finding import Finding
+from rules.records.survey import Bulletin
+
+
+class Surveys:
+    def __init__(self, task: Task, domains: Sequence[Domain], accounts: Sequence[Account]) -> None:
+        self._run, self._zone = task.run, task.settings.zone
+        self._today = task.run.at.astimezone(self._zone).date()
+        found = {domain.name: latest_survey(task.home, domain.name) for domain in domains}
+        self._verified = {name: survey for name, survey in found.items() if survey}
+        self._unverified = {
+            each.domain.name: survey for each in accounts if (survey := each.unverified_survey())
+        }
+
+    @property
+    def diary_through(self) -> date | None:
+        return max(filter(None, (each.diary_through for each in self._verified.values())), default=None)
+
+    @property
+    def questions(self) -> list[Notice]:
+        return [question for survey in self._verified.values() for question in survey.questions]
+
+    def news(self, evidence: Sequence[Evidence]) -> Iterator[Finding]:
+        """A survey that no verifier has passed may raise a matter, and never withdraws one."""
+        known = last_words(evidence)
+        for name, survey in (self._verified | self._unverified).items():
+            yield from changes(survey.findings, known)
+            if name not in self._unverified:
+                yield from withdrawals(survey.findings, known, f"{name} ")
+
+    def testimony(self, evidence: Sequence[Evidence]) -> Iterator[Finding]:
+        for name, survey in self._verified.items():
+            yield from testimony(name, survey, evidence, self._run.at, self._zone)
+
+    def bulletins(self, told: Mapping[str, date]) -> tuple[dict[str, list[Bulletin]], dict[str, date]]:
+        """Today's, by domain; and the day on which each that is told only once was first told."""
+        today, first_told = self._today, {}
+        due: dict[str, list[Bulletin]] = {}
+        for name, survey in self._verified.items():
+            for bulletin in survey.bulletins:
+                key = f"{name} {bulletin.key}"
+                if not (bulletin.lines and bulletin.first_day <= today <= bulletin.last_day):
+                    continue
+                if bulletin.once:
+                    first_told[key] = told.get(key, today)
+                if first_told.get(key, today) == today:
+                    due.setdefault(name, []).append(bulletin)
+        return due, first_told

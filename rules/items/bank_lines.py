@@ -1,0 +1,107 @@
+"""A line of a bank statement as evidence about a bill. It closes one only as a receipt would."""
+
+import re
+from collections.abc import Sequence
+from datetime import timedelta
+
+from rules.items.closing import apply_payment
+from rules.items.evidence import Evidence
+from rules.items.matter import Matter
+from rules.items.naming import names_issuer
+from rules.records.finding import Finding, Payment
+from rules.records.survey import Witness
+
+BANK_LINE = "bank_line"
+_SHORTEST_REFERENCE = 5
+# How long after a bill a line with its very sum, and a payee that we can't place, is worth a hint.
+_SOON = timedelta(days=45)
+
+
+def could_concern(line: Witness, bill: Evidence) -> bool:
+    finding = bill.finding
+    if line.day < bill.dated.date() - timedelta(days=1):
+        return False
+    return (
+        line.amount == finding.amount or bool(_quoted(line.text, finding)) or names_issuer(line.text, finding)
+    )
+
+
+def apply_bank_line(evidence: Evidence, bills: Sequence[Matter]) -> None:
+    """`bills` are the matters that were owed before this line's day ended."""
+    line, text = evidence.finding, evidence.finding.title
+    quoted = tuple(number for bill in bills for each in bill.findings for number in _quoted(text, each))
+    named = [
+        bill
+        for bill in bills
+        if not bill.references.isdisjoint(quoted) or any(names_issuer(text, each) for each in bill.findings)
+    ]
+    if line.payment is Payment.FAILED:
+        _take_back(evidence, named)
+        return
+    # Paying a shop says nothing of the shop's bill, unless the sum or the number is that bill's.
+    named = [bill for bill in named if _may_be_for(bill, evidence, quoted)]
+    if any(_may_be_the_failed_try(bill, evidence) for bill in named):
+        _hint(evidence, named)
+    elif not apply_payment(_with(evidence, quoted), named):
+        _hint(evidence, [bill for bill in bills if _has_its_odd_sum(bill, evidence)])
+
+
+def _quoted(text: str, bill: Finding) -> list[str]:
+    numbers = [(number, re.sub(r"[\W_]", "", number)) for number in bill.references]
+    return [
+        number
+        for number, bare in numbers
+        if len(bare) >= _SHORTEST_REFERENCE
+        and bare.upper() in re.sub(r"[\W_]", "", text).upper()
+        and re.search(r"(?<!\d)" + r"[\W_]?".join(map(re.escape, bare)) + r"(?!\d)", text, re.IGNORECASE)
+    ]
+
+
+def _with(evidence: Evidence, references: tuple[str, ...]) -> Evidence:
+    finding = evidence.finding.model_copy(update={"references": tuple(dict.fromkeys(references))})
+    return evidence.model_copy(update={"finding": finding})
+
+
+def _may_be_for(bill: Matter, line: Evidence, quoted: tuple[str, ...]) -> bool:
+    same_sum = bill.amount == line.finding.amount
+    return same_sum or not bill.references.isdisjoint(quoted) or line.dated - bill.last.dated <= _SOON
+
+
+def _may_be_the_failed_try(bill: Matter, line: Evidence) -> bool:
+    """A debit that bounces is booked first, and a statement can end before it is taken back."""
+    last = bill.last
+    return last.finding.payment is Payment.FAILED and line.dated - last.dated < timedelta(days=1)
+
+
+def _has_its_odd_sum(bill: Matter, evidence: Evidence) -> bool:
+    line = evidence.finding
+    return (
+        line.payment is Payment.PAID
+        and line.amount == bill.amount
+        and bool(line.amount and line.amount % 1)
+        and not bill.contradicts(line)
+        and evidence.dated - bill.last.dated <= _SOON
+    )
+
+
+def _hint(evidence: Evidence, bills: Sequence[Matter]) -> None:
+    for bill in bills:
+        if not bill.closed_by:
+            bill.possibly_paid.append(evidence)
+
+
+def _take_back(evidence: Evidence, named: Sequence[Matter]) -> None:
+    """A returned payment opens the bill that it had closed."""
+    for bill in reversed(named):
+        closer = bill.closed_by
+        if (
+            closer
+            and closer.finding.amount == evidence.finding.amount
+            and evidence.dated - closer.dated <= _SOON
+        ):
+            bill.reopen()
+            bill.related.append(evidence)
+            return
+        if any(hint.finding.amount == evidence.finding.amount for hint in bill.possibly_paid):
+            bill.related += [*bill.possibly_paid, evidence]
+            bill.possibly_paid = []

@@ -1,0 +1,96 @@
+"""Whether free text, such as a bank line or a spoken sentence, names the firm or the subject of a finding."""
+
+import re
+import tomllib
+import unicodedata
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from rules.records.finding import Finding
+
+_WORD = re.compile(r"[^\W\d_]+")
+_CUT_SHORT = 4  # letters that must be left of a word which a bank has cut off
+
+
+class _Words(NamedTuple):
+    empty: frozenset[str]
+    paying: frozenset[str]
+    others: frozenset[str]
+    trade: dict[str, str]
+
+
+@cache
+def _lists() -> _Words:
+    data = tomllib.loads(files(__package__).joinpath("naming.toml").read_text("utf-8"))
+    trade = {word: line.split()[0] for line in data["trades"] for word in line.split()}
+    empty, paying, others = (frozenset(data[name].split()) for name in ("empty", "paying", "others"))
+    return _Words(empty | paying, paying, others, trade)
+
+
+@lru_cache(maxsize=8192)
+def words(text: str) -> tuple[str, ...]:
+    bare = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+    return tuple(_WORD.findall(bare))
+
+
+@lru_cache(maxsize=8192)
+def subjects(text: str) -> frozenset[str]:
+    """What it speaks of. "Power" and "electricity" are one subject."""
+    lists = _lists()
+    telling = (
+        word for word in words(text) if word not in lists.empty and (len(word) > 2 or word in lists.trade)
+    )
+    return frozenset(lists.trade.get(word, word.removesuffix("s")) for word in telling)
+
+
+def trades(text: str) -> set[str]:
+    trade = _lists().trade
+    return {trade[word] for word in words(text) if word in trade}
+
+
+def speaks_of_paying(text: str) -> bool:
+    return not _lists().paying.isdisjoint(words(text))
+
+
+def speaks_of_another(text: str) -> bool:
+    return not _lists().others.isdisjoint(words(text))
+
+
+def names_issuer(text: str, finding: Finding) -> bool:
+    """By its sender's name or by its domain. Half a name is not enough: many firms share one word."""
+    return _names(text, finding.source_citation.sender_name, finding.issuer)
+
+
+@lru_cache(maxsize=16384)
+def _names(text: str, name: str, issuer: str) -> bool:
+    lists, said = _lists(), words(text)
+    ours, theirs = trades(name), trades(text)
+    if ours and theirs and ours.isdisjoint(theirs):
+        return False
+    label = "" if "@" in issuer else "".join(words(issuer.partition(".")[0]))
+    if len(label) > 2 and label not in lists.trade and label not in lists.empty and _spelt_in(label, said):
+        return True
+    parts = [word for word in words(name) if word not in lists.empty]
+    own = [word for word in parts if word not in lists.trade]
+    if len(parts) > 1 and _spelt_in("".join(parts), said):
+        return True
+    # With nothing but its trade beside it, a name like "Harbour" needs that trade, or to be the domain.
+    bare = not ours or not ours.isdisjoint(theirs) or label in own
+    return bool(own) and bare and all(_spelt_in(word, said) for word in own) and len("".join(own)) > 2
+
+
+def _spelt_in(name: str, said: tuple[str, ...]) -> bool:
+    """As one word or run together from several, the last of which may be cut short."""
+    for start in range(len(said)):
+        joined = ""
+        for word in said[start : start + 4]:
+            joined += word
+            nearly_all = len(joined) >= max(2 * _CUT_SHORT, len(name) - _CUT_SHORT)
+            if joined == name or (name.startswith(joined) and nearly_all):
+                return True
+            if len(name) >= 2 * _CUT_SHORT and joined.startswith(name):
+                return True
+            if not name.startswith(joined):
+                break
+    return False
