@@ -7,6 +7,7 @@ import click
 
 from cos_assets.cli.options import date_order_option, json_option, say, say_json
 from cos_assets.cli.read_calendar import calendar
+from cos_assets.cli.read_health import health
 
 if TYPE_CHECKING:
     from rules.records.settings import DateOrder
@@ -23,6 +24,7 @@ def read() -> None:
 
 
 read.add_command(calendar)
+read.add_command(health)
 
 
 @read.command()

@@ -87,4 +87,4 @@ class MeasurementReader(FileSource):
 
     @property
     def _order(self) -> DateOrder | None:
-        return self.job.settings.date_order
+        return self.job.source.date_order or self.job.settings.date_order

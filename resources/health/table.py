@@ -9,8 +9,10 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
-from resources.health.cells import Cell, days_in, decimal_mark, is_a_day, number_in, quantity
+from resources.health.cells import Cell, decimal_mark, number_in, quantity
 from resources.health.daily import Days, measure_named
+from resources.statements.days import readings as as_days
+from resources.statements.days import settle_days
 from rules.errors import InputError
 from rules.life.wording import words_of
 from rules.records.settings import DateOrder
@@ -94,19 +96,16 @@ def _tables(text: str, separator: str) -> list[_Table]:
 
 def _day_column(cells: Sequence[str]) -> int | None:
     """Only a line of headings has one."""
-    if (
-        any(each[:1].isdigit() and (quantity(each) or is_a_day(each)) for each in cells)
-        or sum(map(bool, cells)) < 2
-    ):
+    if any(quantity(each) or as_days(each) for each in cells) or sum(map(bool, cells)) < 2:
         return None
     plain = [_plain(each) for each in cells]
     named = (place for word in (_DAY, _TIME) for place, each in enumerate(plain) if word.search(each))
-    return None if any(map(is_a_day, cells)) else next(named, None)
+    return next(named, None)
 
 
 def _readings(table: _Table, order: DateOrder | None, left_out: list[str]) -> Iterator[tuple[str, _Reading]]:
     rows = list(_dated_rows(table))
-    days = days_in([Cell(line, cells[table.day_column]) for line, cells in rows], order)
+    days = settle_days([(line, cells[table.day_column]) for line, cells in rows], table.headings, order, [])
     name, value, unit = map(table.column, (_NAME, _VALUE, _UNIT))
     for column in [value] if value is not None else _measured_columns(table, rows):
         for day, (line, cells) in zip(days, rows, strict=True):
@@ -129,7 +128,7 @@ def _dated_rows(table: _Table) -> Iterator[tuple[int, list[str]]]:
     for line, cells in table.rows:
         filled = cells + [""] * (width - len(cells))
         day = Cell(line, filled[table.day_column])
-        if is_a_day(day.text):
+        if as_days(day.text, headed=True):
             if any(filled[width:]):
                 raise day.fault(
                     "starts a row with more cells than there are headings. Put a decimal comma in quotes"

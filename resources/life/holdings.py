@@ -1,12 +1,14 @@
 """Gathering one domain's snapshot. It is light, since every command asks which domains have begun."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from resources.contacts.store import contact_changes
+from resources.cursors import load_cursor
 from resources.home import Home
 from resources.memory.ledgers import facts_of
 from resources.publications import last_publication
@@ -15,6 +17,7 @@ from rules.email.boundary import mentions_work
 from rules.email.redaction import first_secret
 from rules.life.snapshot import Interest, OpenItem, Person, Snapshot
 from rules.memory.fact import Fact
+from rules.records.base import sha256
 from rules.records.publication import Publication
 from rules.records.routing import Tier
 from rules.records.run import Stage, chain_name
@@ -36,6 +39,22 @@ class Holdings:
         return any(map(begins, self._facts(home))) or any(self._people(home))
 
     def files(self, home: Home) -> list[Path]:
+        """The export changes with every brief, so it counts only when the domain's share of it has."""
+        return [*self.ledgers(home), *[home.latest()] * (self.borrowed(home) != self._last_borrowed(home))]
+
+    def borrowed(self, home: Home) -> str:
+        """A hash of what comes from other domains, or nothing."""
+        records = (*self._items(home), *self._events(home))
+        return sha256("".join(each.model_dump_json() for each in records)) if records else ""
+
+    def _last_borrowed(self, home: Home) -> str:
+        domain = self.interest.domain
+        with suppress(ValidationError):
+            saved = load_cursor(home, domain, f"{domain}.facts") or load_cursor(home, domain, domain)
+            return str((saved.position or {}).get("borrowed", "")) if saved else ""
+        return ""
+
+    def ledgers(self, home: Home) -> list[Path]:
         contacts = [contact_changes(home).path] * self.interest.people
         return [*map(home.fact_ledger, self.interest.ledgers), *contacts]
 

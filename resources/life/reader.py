@@ -37,7 +37,7 @@ class SnapshotReader:
     def collect(self, cursor: Cursor | None, intake: Intake) -> tuple[SourceReport, Cursor | None]:
         holdings = Holdings(self.interest)
         with ExitStack() as locks:
-            for path in filter(Path.exists, holdings.files(self._home)):
+            for path in filter(Path.exists, holdings.ledgers(self._home)):
                 # So that both counts see the same files.
                 fcntl.flock(locks.enter_context(path.open("rb")), fcntl.LOCK_SH)
             snapshot, proofs = holdings.snapshot(self._home, self.job.settings.work), tuple(self._proofs())
@@ -47,7 +47,9 @@ class SnapshotReader:
             source_id = f"{self.interest.domain}:{self.job.run_id}:{digest[:12]}"
             intake.store(self.envelope(snapshot, source_id, digest), source_id, "", 1)
             position = {"digest": digest, "stored": source_id}
-        return self.probe().model_copy(update={"proofs": proofs}), position
+        return self.probe().model_copy(update={"proofs": proofs}), position | {
+            "borrowed": holdings.borrowed(self._home)
+        }
 
     def collect_history(self, start: datetime, end: datetime, intake: Intake) -> SourceReport:
         """A snapshot is of the present, so history has none to add."""

@@ -1,6 +1,7 @@
 """The parts of a decision, as people write one down."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rules.life.wording import any_of
@@ -91,3 +92,16 @@ def reasoning_in(statement: str) -> Reasoning:
 
 def _trimmed(text: str) -> str:
     return _DANGLING.sub("", text).strip()
+
+
+def statement_of(
+    choice: str, alternatives: Sequence[str], assumptions: Sequence[str], review: str | None
+) -> str:
+    """As a person would write it, so that one reader serves typed and spoken decisions."""
+    listed = {"Alternatives": alternatives, "Assumptions": assumptions, "Review": [review or ""]}
+    said = {
+        label: "; ".join(filter(None, (each.strip(" .") for each in own))) for label, own in listed.items()
+    }
+    return (
+        ". ".join([choice.rstrip(" ."), *(f"{label}: {text}" for label, text in said.items() if text)]) + "."
+    )

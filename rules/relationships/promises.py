@@ -47,10 +47,11 @@ class _Language:
     def _patterns(self) -> list[re.Pattern[str]]:
         listed, joint = self._listed, r"(?:\s|(?<=['’]))"
         verb = f"(?:(?P<sends>{listed('sends')})|(?P<does>{listed('does')}))"
+        late = f"(?:(?P<sends>{listed('late_sends')})|(?P<does>{listed('late_verbs')}))"
         fillers = f"(?:{listed('fillers')}{joint}){{0,{self._pack.get('gap', 0)}}}"
         forms = [
             f"(?:{listed('opens')}|^{listed('opens_sentence')}){joint}{fillers}{verb}",
-            f"{listed('opens_late')} .{{0,120}}? (?:(?P<sends>{listed('late_sends')})|(?P<does>{listed('late_verbs')}))",
+            f"{listed('opens_late')} .{{0,120}}? {late}",
             f"(?:(?P<sends>{listed('sends_alone')})|(?P<does>{listed('does_alone')}))",
             *[f"{verb} {listed('opens')}"] * bool(self._pack.get("inverts")),
         ]
