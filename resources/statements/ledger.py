@@ -1,0 +1,85 @@
+"""A section's transactions as columns of exact numbers, and how they stand to a running balance."""
+
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from itertools import pairwise
+
+from resources.statements.balances import Run, follow
+from resources.statements.columns import Column, Layout
+from resources.statements.figures import currency_in, currency_named, decimal_mark, figure, is_blank, value_of
+from resources.statements.lines import Line
+from resources.statements.refusal import MEND_LINE, refusal
+
+Amounts = list[Decimal]
+ZERO = Decimal("0.00")
+
+
+class Ledger:
+    def __init__(self, layout: Layout, lines: list[Line], days: list[date], currency: str | None) -> None:
+        self.layout, self.lines, self.days = layout, lines, days
+        self.texts = [" ".join(line.row.cells) for line in lines]
+        self._currency = currency
+        self._values: dict[Column, list[Decimal | None]] = {}
+        steps = [(a < b) - (a > b) for a, b in pairwise(days)]
+        self._trend = sum(steps)  # positive where the oldest comes first
+
+    def cells(self, column: Column | None) -> list[str]:
+        return [line.row.at(column.at) if column else "" for line in self.lines]
+
+    def currencies(self, column: Column) -> list[str | None]:
+        headed, beside = currency_in(column.heading), self.cells(self.layout.currency_beside(column))
+        return [
+            ((found := figure(cell)) and found.currency) or headed or currency_named(named) or self._currency
+            for cell, named in zip(self.cells(column), beside, strict=True)
+        ]
+
+    def mark(self, column: Column) -> str | None:
+        money = self.layout.of_kind("amount", "debit", "credit", "balance", "figure")
+        own = any(each.point for each in column.figures)
+        figures = column.figures if own else [each for other in money for each in other.figures]
+        return decimal_mark(figures, self.currencies(column)[0])
+
+    def values(self, column: Column) -> list[Decimal | None]:
+        """None for a blank, and for a balance that is no figure, since nothing is lost with it."""
+        if column not in self._values:
+            mark, values = self.mark(column), list[Decimal | None]()
+            for line, cell in zip(self.lines, self.cells(column), strict=True):
+                if (
+                    not (found := figure(cell))
+                    and not is_blank(cell)
+                    and column.kind not in ("balance", "fee")
+                ):
+                    raise refusal(f"The amount on line {line.row.line} is not a number", MEND_LINE)
+                values.append(value_of(found, mark, line.row.line) if found else None)
+            self._values[column] = values
+        return self._values[column]
+
+    def amounts(self, column: Column) -> Amounts:
+        return [value or ZERO for value in self.values(column)]
+
+    def sequences(self, balance: Column) -> list[list[list[int]]]:
+        """The ways the booked lines may run from oldest to newest, the likeliest first, each by account."""
+        accounts: dict[tuple[str, str | None], list[int]] = {}
+        for at, key in enumerate(zip(self.cells(self.layout.account), self.currencies(balance), strict=True)):
+            accounts.setdefault(key, []).extend([at] * (not self.lines[at].pending))
+        ways = []
+        # A column of currencies may be that of each purchase, over one balance.
+        for groups in (list(accounts.values()), [sorted(at for each in accounts.values() for at in each)]):
+            for step in (1, -1) if self._trend >= 0 else (-1, 1):
+                ways.append([sorted(each[::step], key=self.days.__getitem__) for each in groups])
+            ways.append([each[:: 1 if self._trend >= 0 else -1] for each in groups])
+        return [way for at, way in enumerate(ways) if way not in ways[:at]]
+
+    def run(self, amounts: Sequence[Decimal], balance: Column) -> tuple[Run, list[list[int]]]:
+        runs = ((follow(amounts, self.values(balance), way), way) for way in self.sequences(balance))
+        return max(runs, key=lambda each: each[0].held)
+
+
+def negated(amounts: Sequence[Decimal]) -> Amounts:
+    return [0 - amount for amount in amounts]
+
+
+def leaning(amounts: Sequence[Decimal]) -> int:
+    """Positive if most are."""
+    return sum((amount > 0) - (amount < 0) for amount in amounts)

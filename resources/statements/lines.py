@@ -1,0 +1,142 @@
+"""Sorting a section's rows into transactions, stated balances and the rest. No row with money is lost."""
+
+import re
+from dataclasses import dataclass, field
+
+from resources.statements.columns import Column, Layout
+from resources.statements.days import readings
+from resources.statements.figures import Figure, currency_named, figure, is_blank
+from resources.statements.refusal import MEND_LINE, on_lines, refusal
+from resources.statements.rows import Row, Section, looks_booked
+from resources.statements.words import has, is_label, is_one_of
+
+MONEY = ("amount", "debit", "credit")
+_LEFT_OUT = {
+    "void": "Left out as failed or cancelled: {}.",
+    "empty": "Left out for having no amount: {}.",
+    "undated": "Left out as pending and without a date: {}.",
+    "note": "Left out as a note, with a figure but no date: {}.",
+}
+
+
+@dataclass
+class Line:
+    row: Row
+    date: str
+    pending: bool = False
+    dated_above: bool = False  # its date is that of the line before, which the balances must bear out
+    more: list[str] = field(default_factory=list)  # text that ran on into the rows below
+
+
+class Lines:
+    def __init__(self, section: Section, layout: Layout, remarks: list[str]) -> None:
+        self.found: list[Line] = []
+        self.stated: dict[str, list[Figure]] = {"opening": [], "closing": []}
+        self._layout = layout
+        self._money = layout.of_kind(*MONEY) or unnamed_money(layout)
+        self._balances = layout.of_kind("balance")
+        self._statuses = [each for each in layout.columns if each.says("status")]
+        self._left_out: dict[str, list[int]] = {}
+        self._pending = bool(section.above) and is_one_of(section.above[-1].at(0), "pending")
+        self._last = layout.booked[-1].line
+        for row in section.above:
+            self._states_a_balance(row, dated=False)
+        for row in section.rows:
+            self._take(row)
+        remarks += [_LEFT_OUT[why].format(on_lines(lines)) for why, lines in self._left_out.items()]
+
+    def _take(self, row: Row) -> None:
+        written = [row.at(column.at) for column in self._layout.dates]
+        day = next((each for each in written if readings(each, headed=True)), "")
+        has_money = any(not is_blank(row.at(column.at)) for column in self._money)
+        if self._states_a_balance(row, dated=bool(day)):
+            return
+        if any(is_one_of(row.at(column.at), "void") for column in self._statuses):
+            self._leave("void", row)
+        elif day and has_money:
+            self._add(row, written[0], day)
+        elif day:
+            self._without_money(row)
+        elif any(figure(row.at(column.at)) for column in self._money):
+            self._without_date(row, written[0])
+        else:
+            self._text_only(row)
+
+    def _add(self, row: Row, first: str, day: str) -> None:
+        if first != day and re.search(r"\d", first):
+            raise refusal(f"Line {row.line} has no real date with a year", MEND_LINE)
+        unbooked = first != day and self._layout.dates[0].says("booking_date")
+        self.found.append(Line(row, day, self._pending or unbooked or _says_pending(row)))
+
+    def _without_money(self, row: Row) -> None:
+        if not self.found and not self._layout.heading.cells:
+            return  # a preamble
+        strays = (row.at(each.at) for each in self._layout.of_kind("text", "date"))
+        if any((found := figure(cell)) and found.point for cell in strays):
+            raise refusal(f"The amount on line {row.line} is not in the column of amounts", MEND_LINE)
+        if row.line <= self._last or len(row.cells) > 1:
+            self._leave("empty", row)
+
+    def _without_date(self, row: Row, first: str) -> None:
+        words = [cell for cell in row.cells if re.search(r"[^\W\d]", cell) and not figure(cell)]
+        words = [cell for cell in words if not currency_named(cell)]
+        outside = row.line > self._last or not self.found
+        labelled = bool(first) and not re.search(r"\d", first)
+        sums = any(is_one_of(cell, "total", "balance") for cell in words) or (
+            (outside or labelled)
+            and not re.match(r"\d", first)
+            and any(has(c, "total", "balance") for c in words)
+        )
+        if self._pending or _says_pending(row):
+            self._leave("undated", row)
+        elif sums:
+            return
+        elif not first and self.found and any(row.at(column.at) for column in self._balances) and words:
+            self.found.append(Line(row, self.found[-1].date, dated_above=True))
+        elif outside and (not (first or words) or (labelled and words == [first])):
+            self._leave("note", row)
+        else:
+            raise refusal(f"Line {row.line} has an amount but no real date with a year", MEND_LINE)
+
+    def _text_only(self, row: Row) -> None:
+        if is_one_of(row.at(0), "pending", "posted") and len(row.cells) == 1:
+            self._pending = is_one_of(row.at(0), "pending")
+        elif self._out_of_line(row):
+            raise refusal(
+                f"Line {row.line} looks like a transaction, but not in the others' columns", MEND_LINE
+            )
+        elif self.found and not row.at(self._layout.dates[0].at) and not row.at(0):
+            self.found[-1].more += [row.at(column.at) for column in self._layout.descriptions]
+
+    def _out_of_line(self, row: Row) -> bool:
+        if not self.found and not self._layout.heading.cells:
+            return False
+        cells = row.cells if len(row.cells) > 2 else re.split(r"[;,\t|]", " ".join(row.cells))
+        priced = len(row.cells) < 3 or any((found := figure(cell)) and found.point for cell in cells)
+        return priced and looks_booked(cells) and not has(" ".join(cells), "total", "balance")
+
+    def _states_a_balance(self, row: Row, *, dated: bool) -> bool:
+        words = [cell for cell in row.cells if len(cell) > 1 and not figure(cell) and not readings(cell)]
+        for kind, stated in self.stated.items():
+            if any(is_label(cell, kind) for cell in words):
+                cells = [row.at(column.at) for column in (*self._balances, *self._money)]
+                if not dated:
+                    cells += [cell for cell in row.cells if re.search("[.,]", cell)]
+                stated += [found for cell in cells if (found := figure(cell))][:1]
+                return True
+        # "Balance" alone may also be a category or a way to pay, but then the row says more.
+        words = [cell for cell in words if not currency_named(cell) and not is_one_of(cell, "in", "out")]
+        return len(words) == 1 and is_label(words[0], "interim")
+
+    def _leave(self, why: str, row: Row) -> None:
+        self._left_out.setdefault(why, []).append(row.line)
+
+
+def unnamed_money(layout: Layout) -> list[Column]:
+    """Whole numbers are taken for money only where nothing else looks more like it."""
+    figures = layout.of_kind("figure")
+    return [c for c in figures if any(f.point != "" or f.sign or f.unit for f in c.figures)] or figures
+
+
+def _says_pending(row: Row) -> bool:
+    return any(is_one_of(cell, "pending") for cell in row.cells)

@@ -1,0 +1,73 @@
+"""Quicken's interchange format. A split is one transaction, and lists of categories and the like are skipped."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from resources.statements.days import settle_days
+from resources.statements.descriptions import joined
+from resources.statements.figures import decimal_mark, figure, value_of
+from resources.statements.refusal import MEND_LINE, refusal
+from resources.statements.words import is_label
+from rules.finance.statement import Statement, Transaction
+from rules.plain_text import counted
+from rules.records.settings import DateOrder
+
+_LISTS = ("cat", "class", "memorized", "prices", "security", "tag", "budget", "invitem", "template")
+
+
+@dataclass
+class _Entry:
+    line: int
+    section: str
+    values: dict[str, str] = field(default_factory=dict)
+    account: str = ""
+
+
+def read_qif(text: str, order: DateOrder | None) -> Statement:
+    entries, remarks = [], list[str]()
+    account, trades = "", 0
+    for entry in _entries(text):
+        if entry.section == "account":
+            account = entry.values.get("N", "")
+        elif entry.section in ("invst", "port"):
+            trades += 1
+        elif entry.section not in _LISTS and not is_label(entry.values.get("P", ""), "opening"):
+            entry.account = account
+            entries.append(entry)
+    if trades:
+        remarks.append(f"Left out: {counted(trades, 'investment trade')}.")
+    if not entries and (trades or "^" in text):
+        raise refusal(
+            "The QIF file holds no transaction of a bank or card account", "Export such an account."
+        )
+    days = settle_days([(each.line, each.values.get("D", "")) for each in entries], (), order, remarks)
+    figures = [figure(each.values.get("T") or each.values.get("U", "")) for each in entries]
+    mark, transactions = decimal_mark(figures), []
+    for entry, day, found in zip(entries, days, figures, strict=True):
+        if not found:
+            raise refusal(f"The transaction on line {entry.line} has no amount that can be read", MEND_LINE)
+        told = joined(entry.values.get(code, "") for code in "PM") or joined([entry.values.get("L", "")])
+        amount = value_of(found, mark, entry.line)
+        transactions.append(
+            Transaction(
+                date=day, amount=amount, description=told, currency=found.currency, account=entry.account
+            )
+        )
+    return Statement(format="qif", transactions=tuple(transactions), remarks=tuple(remarks))
+
+
+def _entries(text: str) -> Iterator[_Entry]:
+    section, entry = "bank", None
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if line.startswith(("^", "!")):
+            yield from [entry] if entry else []
+            entry = None
+            if line.lower().startswith(("!type", "!account")):
+                section = line[1:].rpartition(":")[2].strip().lower()
+        elif line:
+            entry = entry or _Entry(number, section)
+            code = line[0].upper()
+            if code in "DT" and code in entry.values and section not in _LISTS:
+                raise refusal(f"Line {number} gives its transaction a second date or amount", MEND_LINE)
+            entry.values.setdefault(code, line[1:].strip())
+    yield from [entry] if entry else []
