@@ -17,6 +17,6 @@ CALENDAR = Domain(
     secret_breach=secret_breach,
     max_source_age=Every.DAY.longest_gap,
     unchanged="Calendar: no new clash, move or deadline.",
-    blast_radius="Reads the configured calendar files, fetches the subscriptions, and writes only inside the data home.",
+    blast_radius="Reads or fetches the configured calendars, and writes only inside the data home.",
     cadence=Every.DAY,
 )

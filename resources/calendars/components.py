@@ -1,6 +1,6 @@
 """The lines of an iCalendar file, sorted into its components.
 
-A library that builds the whole tree refuses a file for one bad line, and keeps the zones of one file for the next.
+This is more forgiving than a library's parser, since one bad line must not cost a whole file.
 """
 
 import quopri

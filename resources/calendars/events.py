@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
 from resources.calendars.components import Component, Property, calendars_in
 from resources.calendars.values import duration_of, moment_of, rule_of
@@ -16,6 +16,7 @@ from rules.errors import InputError
 _ALL_DAY_FLAGS = ("X-MICROSOFT-CDO-ALLDAYEVENT", "X-MICROSOFT-MSNCALENDAR-ALLDAYEVENT", "X-FUNAMBOL-ALLDAY")
 _RECURRING = frozenset({"RRULE", "RDATE", "RECURRENCE-ID"})
 _OPENING = re.compile(r"^[ \t]*BEGIN: *VEVENT[ \t]*$", re.I | re.M)
+_NO_ZONE = timezone(timedelta(), "none")  # for a bare time on an all-day event, which is not one in UTC
 _DAY = timedelta(days=1)
 
 
@@ -74,7 +75,7 @@ class _Reading:
         if not part.closed:
             raise _Unreadable("the file ends in the middle of it")
         start = self._start(part)
-        zone = (start.tzinfo if isinstance(start, datetime) else None) or self._zone
+        zone = (start.tzinfo if isinstance(start, datetime) else None) or _NO_ZONE
         length = timedelta() if part.name == "VTODO" else self._length(part, start, zone)
         if isinstance(start, datetime) and (day := self._whole_day(part, start)):
             start, length = day, timedelta(days=round(length / _DAY))
@@ -123,7 +124,7 @@ class _Reading:
             raise _Unreadable(f"it has more than one {name}")
         start = self._moment(found, name, self._zone)
         if isinstance(start, datetime) and start.tzinfo is self._zone and not self._own_zone:
-            self._contents.floating |= "TZID" not in found.parameters and found.value[-1] not in "Zz"
+            self._contents.floating |= not found.parameters.get("TZID") and found.value[-1] not in "Zz"
         if part.name == "VTODO" and name == "DTSTART":
             return start + self._length(part, start, self._zone)
         return start
@@ -167,9 +168,9 @@ class _Reading:
             return moment
         if found.parameters.get("VALUE", "").upper() == "DATE" and moment.time() == time():
             return moment.date()
-        if not (named := found.parameters.get("TZID")) or found.value.rstrip()[-1] in "Zz":
+        if (named := found.parameters.get("TZID")) is None or found.value.rstrip()[-1] in "Zz":
             return moment
-        if not (known := self._zones.find(named)):
+        if not (known := self._zones.find(named)) and named:
             known = offset_in(named)
             instead = "at the offset in its name" if known else f"in {zone}"
             self._doubt = f"names an unknown time zone, so its time was read {instead} and may be wrong"

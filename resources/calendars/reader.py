@@ -1,6 +1,6 @@
 """The reader of a calendar: a file, a folder of them, or a subscription.
 
-What a calendar no longer says is news too, so each source is stored whole, as one snapshot, whenever it changes.
+What a calendar no longer says is news too, so a source is stored whole whenever it changes.
 """
 
 import os
@@ -88,17 +88,16 @@ class CalendarReader:
             self._gathering.unread_files.add(file)
             self._gathering.take(file, f'The calendar "{name}"', contents)
         except CosError as error:
-            cause = str(error).rstrip(".")
-            text = f'The calendar "{name}" was not read, so its last events stand. {cause[0].upper()}{cause[1:]}.'
+            cause = str(error)[:1].upper() + str(error)[1:].rstrip(".")
+            text = f'The calendar "{name}" was not read, so its last events stand. {cause}.'
             return SourceReport(source=name, problems=(Notice(code=error.code, text=text),))
         return SourceReport(source=name, probe="its subscription", proofs=(_proof(name, contents),))
 
     def _envelope(self, snapshot: Snapshot, digest: str) -> CalendarEnvelope:
         job = self._job
         return CalendarEnvelope(
-            source_id=sha256(f"{CALENDAR} {job.name} {job.run_id} {digest}")[
-                :24
-            ],  # it may return to an old state
+            # With the run, since a calendar may return to an earlier state.
+            source_id=sha256(f"{CALENDAR} {job.name} {job.run_id} {digest}")[:24],
             provider=CALENDAR,
             account_alias=job.name,
             observed_at=job.at,

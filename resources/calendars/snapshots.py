@@ -52,7 +52,7 @@ class Gathering:
                 f"with it, the source has over {MOST_ENTRIES:,} events in half a year", "too_many"
             )
         keeper = Keeper(self.settings)
-        for occurrence in (*found, *self._far_deadlines(contents)):
+        for occurrence in (*found, *self._far_deadlines(contents, found)):
             if entry := keeper.entry(occurrence, file):
                 self._entries.setdefault(entry.id, entry)
         faults = [*contents.faults, *refused]
@@ -74,10 +74,11 @@ class Gathering:
             unread_series=tuple(sorted(self._unread_series)),
         )
 
-    def _far_deadlines(self, contents: Contents) -> list[Occurrence]:
+    def _far_deadlines(self, contents: Contents, near: list[Occurrence]) -> list[Occurrence]:
         """The next of each, as a visa's first reminder comes long before the window reaches it."""
         words, last = deadline_words(), self.window.last
         series = {each.series for each in contents.events if each.is_task or words.is_deadline(each.title)}
+        series -= {each.event.series for each in near if each.days(self.settings.zone)[0] > last - DIARY}
         events = (each for each in contents.events if each.series in series)
         found, _ = occurrences(events, last + timedelta(days=1), last + _FAR, self.settings.zone)
         return list({each.event.series: each for each in reversed(found)}.values())

@@ -36,7 +36,7 @@ def due_day(entry: Entry) -> date:
 def standing_deadlines(
     entries: Iterable[tuple[Entry, date]], words: DeadlineWords, today: date, linger: int
 ) -> Iterator[tuple[Entry, Kind]]:
-    """Each entry comes with the day since which its calendar has been read. A series gives its next one only."""
+    """Each comes with the day on which its calendar was first read. A series gives its next one only."""
     met = set()
     for entry, watched_since in sorted(entries, key=lambda pair: due_day(pair[0])):
         if entry.series in met or not (kind := words.kind(entry)):

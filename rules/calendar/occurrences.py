@@ -10,6 +10,7 @@ from rules.calendar.recurrence import BadRule, Rule
 from rules.errors import InputError
 
 MOST_OCCURRENCES = 200_000
+_MOST_IN_A_SERIES = 2000  # unless it is no more than hourly
 _MARGIN = timedelta(days=2)  # more than any two zones differ by
 _LONGEST = timedelta(days=366)  # of a recurring event that is found while under way
 
@@ -17,7 +18,7 @@ _LONGEST = timedelta(days=366)  # of a recurring event that is found while under
 def occurrences(
     events: Iterable[Event], first: date, last: date, zone: tzinfo
 ) -> tuple[list[Occurrence], list[Fault]]:
-    """All that touch the days from `first` to `last` in `zone`, in order, and the events that were refused."""
+    """All that touch the days from `first` to `last` in `zone`, in order, and the refusals."""
     found: list[Occurrence] = []
     faults = []
     for head, changes in _series(events):
@@ -118,10 +119,13 @@ def _by_rule(rule: Rule, head: Event, first: date, last: date) -> Iterator[Momen
         last = ends + _MARGIN
     if last < max(first, _wall(head.start).date()):
         return
-    for wall in rule.times(_wall(head.start), first, last):
-        start = _placed(wall, head.start)
-        if _is_in_time(start, rule, head):
-            yield start
+    most = max(_MOST_IN_A_SERIES, 25 * (last - first).days)
+    for number, wall in enumerate(rule.times(_wall(head.start), first, last)):
+        if not _is_in_time(start := _placed(wall, head.start), rule, head):
+            return
+        if number > most:
+            raise BadRule("goes on and on, more often than every hour")
+        yield start
 
 
 def _is_in_time(start: Moment, rule: Rule, head: Event) -> bool:

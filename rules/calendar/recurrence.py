@@ -63,7 +63,7 @@ class Rule:
             raise BadRule("has a value that is out of range") from None
 
     def times(self, start: datetime, first: date, last: date) -> Iterator[datetime]:
-        """Those from day `first` to day `last`. A COUNT includes `start`, whether or not the rule gives it."""
+        """Those from day `first` to day `last`. A COUNT includes `start`, even if the rule doesn't."""
         if next(self._matches(start, start.year, start.year + _CYCLE), None) is None:
             raise BadRule("matches no day")
         counted, on_day, day = 1, 0, None

@@ -84,7 +84,7 @@ class CalendarSurveyor(Surveyor[CalendarEnvelope]):
     def _deadlines(self, diary: Sequence[Entry], sources: _Sources, today: date) -> Iterator[Finding]:
         watched = ((each, sources[each.id].content.watched_since) for each in diary)
         for entry, kind in standing_deadlines(watched, self._words, today, self.settings.horizons.linger):
-            facts = {"due": due_day(entry), "sentence": entry.title, "kind": kind}
+            facts: dict[str, Any] = {"due": due_day(entry), "sentence": entry.title, "kind": kind}
             yield self._about(
                 entry, sources[entry.id], entry.id, "calendar_deadline", entry.title, today, **facts
             )
@@ -104,7 +104,7 @@ class CalendarSurveyor(Surveyor[CalendarEnvelope]):
     def _changes(self, read: Sequence[History], diary: Sequence[Entry], today: date) -> Iterator[Finding]:
         """A series is told once, and so is an event that changed in two calendars."""
         told: list[Entry] = []
-        for history, change in ((history, change) for history in read for change in history.changes()):
+        for history, change in ((each, change) for each in read for change in each.changes()):
             before = change.before
             again = any(before.series == each.series or is_same(before, each) for each in told)
             if again or (change.after is None and self._is_no_loss(before, diary)):
