@@ -17,6 +17,7 @@ from rules.records.envelope import Citation
 from rules.records.finding import Kind
 from rules.records.note import SenderNotes
 from rules.records.publication import Brief, BriefSection, Entry, Link, PublishedQuestion
+from rules.relationships.keeping import KEPT
 
 # How much is spelt out before the rest is counted. No limit applies to act items or legal ones.
 _NEW_REVIEW = 10
@@ -172,6 +173,7 @@ class Composer:
     def _closed(self, item: Item) -> Entry:
         assert item.closed_by
         how = "Paid" if item.closed_by.finding.payment else "Answered"
+        how = "Sent" if item.closed_by.finding.rule_id == KEPT else how
         source = self._words.source(item.closed_by.finding.source_citation)
         return Entry(
             text=f"{how} — {self._words.line(item, dated=False)}", item_id=item.id, details=(source,)

@@ -33,7 +33,7 @@ def health(file: Path, date_order: "DateOrder | None", as_json: bool) -> None:
     if as_json:
         say_json({"values": [each.model_dump(mode="json") for each in values]})
     else:
-        rows = ((each.day, each.measure, each.value, each.unit, each.readings) for each in values)
+        rows = ((str(each.day), each.measure, str(each.value), each.unit, each.readings) for each in values)
         say(text_table(("day", "measure", "value", "unit", "readings"), rows))
     if remark:
         say(remark, err=True)

@@ -2,10 +2,15 @@
 
 from cos_assets.domains.activity import ACTIVITY
 from cos_assets.domains.calendar import CALENDAR
+from cos_assets.domains.decisions import DECISIONS
 from cos_assets.domains.declaration import Domain
 from cos_assets.domains.email import EMAIL
 from cos_assets.domains.finance import FINANCE
+from cos_assets.domains.health import HEALTH
+from cos_assets.domains.immigration import IMMIGRATION
+from cos_assets.domains.learning import LEARNING
 from cos_assets.domains.memory import MEMORY
+from cos_assets.domains.relationships import RELATIONSHIPS
 from cos_assets.domains.tasks import TASKS
 from cos_assets.domains.voice import VOICE
 from resources.home import Home
@@ -14,7 +19,21 @@ from rules.records.run import Stage, chain_name
 from rules.records.settings import Settings
 
 DOMAINS: dict[str, Domain] = {
-    domain.name: domain for domain in (EMAIL, MEMORY, TASKS, VOICE, FINANCE, CALENDAR, ACTIVITY)
+    domain.name: domain
+    for domain in (
+        EMAIL,
+        MEMORY,
+        TASKS,
+        VOICE,
+        FINANCE,
+        CALENDAR,
+        ACTIVITY,
+        IMMIGRATION,
+        HEALTH,
+        RELATIONSHIPS,
+        DECISIONS,
+        LEARNING,
+    )
 }
 
 

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from cos_assets.domains.declaration import Domain
+from resources.life.promises import promises_in
 from resources.rule_packs import email_judge
 from rules.email.envelope import FolderRole, MailEnvelope
 from rules.email.guards import secret_breach, work_breach
@@ -31,4 +32,5 @@ EMAIL = Domain(
     model_input=mail_input,
     is_mail=True,
     searchable=_searchable,
+    further_findings=promises_in,
 )

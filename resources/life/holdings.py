@@ -12,6 +12,7 @@ from resources.cursors import load_cursor
 from resources.home import Home
 from resources.memory.ledgers import facts_of
 from resources.publications import last_publication
+from resources.surveys import latest_survey
 from rules.contacts.book import Book
 from rules.email.boundary import mentions_work
 from rules.email.redaction import first_secret
@@ -24,6 +25,8 @@ from rules.records.run import Stage, chain_name
 from rules.records.settings import Work
 from rules.records.survey import Witness
 
+_CALENDAR = "calendar"
+
 
 @dataclass(frozen=True)
 class Holdings:
@@ -35,8 +38,7 @@ class Holdings:
         """Still true once all is forgotten, so that a last survey withdraws what the domain raised."""
         if home.chain(chain_name(Stage.SOURCE, self.interest.domain)).exists():
             return True
-        begins = self.interest.begins or self.interest.takes
-        return any(map(begins, self._facts(home))) or any(self._people(home))
+        return any(self._facts(home)) or any(self._people(home))
 
     def files(self, home: Home) -> list[Path]:
         """The export changes with every brief, so it counts only when the domain's share of it has."""
@@ -89,7 +91,8 @@ class Holdings:
         return sorted(map(OpenItem.of, wanted), key=lambda each: each.id)
 
     def _events(self, home: Home) -> list[Witness]:
-        return []
+        survey = latest_survey(home, _CALENDAR) if self.interest.event else None
+        return list(filter(self.interest.event, survey.witnesses)) if survey else []
 
 
 def latest_publication(home: Home) -> Publication | None:

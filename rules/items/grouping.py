@@ -15,6 +15,7 @@ from rules.items.traits import is_from_a_machine, is_owed, is_reply, leaves_a_ba
 from rules.records.base import Visibility
 from rules.records.correction import Action, Correction
 from rules.records.finding import Finding, Kind, Payment
+from rules.relationships.keeping import Promises
 
 _Key = tuple[object, ...]
 # How many matters are kept under one key. It bounds the work for each message, and so keeps the fold linear.
@@ -49,6 +50,7 @@ class _Grouping:
         self._watched = watched
         self.matters: list[Matter] = []
         self.events: dict[str, Matter] = {}  # the calendar's, by series
+        self._promises = Promises(self._start)
         self._bills: dict[Matter, None] = {}
         self._series: dict[str, Matter] = {}
         self._index: defaultdict[_Key, dict[Matter, None]] = defaultdict(dict)
@@ -57,6 +59,10 @@ class _Grouping:
         finding = evidence.finding
         if finding.inferred:
             self._add(self._start(), evidence)  # alone and unfiled, so that it can change no other matter
+            return
+        if self._promises.concern(finding):
+            if promised := self._promises.matter_for(evidence):
+                self._add(promised, evidence)
             return
         if finding.rule_id == BANK_LINE:
             apply_bank_line(evidence, list(self._bills))

@@ -95,7 +95,6 @@ class Interest:
     people: bool = False
     item: Callable[[PublishedItem], bool] | None = None
     event: Callable[[Witness], bool] | None = None
-    begins: Callable[[Fact], bool] | None = None  # the facts that start the domain; unset, any that it takes
 
     def takes(self, fact: Fact) -> bool:
         return self.fact is None or self.fact(fact)

@@ -24,6 +24,7 @@ _DAY_SHAPED = re.compile(
 )
 _JUST_MISSED = 14  # days for which a deadline with no year is taken as overdue, and not as next year's
 _STILL_MATTERS = 90  # days for which something said to have expired is still an item
+_IN_A_LEAP_YEAR = date(2000, 2, 1)
 _SUPPLY_AGE = timedelta(days=240)
 
 
@@ -49,6 +50,7 @@ class Dating:
     def dates(self, text: str, *, legal: bool, diary: bool, decision: bool = False) -> tuple[FactDate, ...]:
         """In a `diary`, a day with no cue is the day that is written about."""
         found = self.days(text)
+        found += self._leap_days(text, found)
         unread = text
         for each in found:
             unread = unread[: each.start] + " " * (each.end - each.start) + unread[each.end :]
@@ -76,6 +78,18 @@ class Dating:
 
     def days(self, text: str) -> list[FoundDate]:
         return self.reader.find(text, today=self.today, order=self.order, language=None)
+
+    def _leap_days(self, text: str, found: list[FoundDate]) -> list[FoundDate]:
+        """With no year, 29 February is a day only near a leap year. As a birthday it always is."""
+        if not self.words.has("yearly", text):
+            return []
+        return [
+            each
+            for each in self.reader.find(text, today=_IN_A_LEAP_YEAR, order=self.order, language=None)
+            if each.date == _IN_A_LEAP_YEAR.replace(day=29)
+            and not each.relative
+            and not any(other.start < each.end and each.start < other.end for other in found)
+        ]
 
     def _yearly(self, found: FoundDate) -> FactDate:
         # A leap day is kept as it is, so that it can come back in a leap year.

@@ -1,10 +1,12 @@
 """A promise's life in its thread: a later one moves its day, and handing the thing over ends it."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 from rules.items.evidence import Evidence
 from rules.items.matter import Matter
 from rules.items.traits import topic
+from rules.records.finding import Finding
 
 RELATIONSHIPS = "relationships"
 PROMISE = "promise"
@@ -14,9 +16,12 @@ KEPT = "promise_kept"
 class Promises:
     """They join no other matter: the other side's request and the operator's promise end differently."""
 
-    def __init__(self) -> None:
-        self.matters: list[Matter] = []
+    def __init__(self, start: Callable[[], Matter]) -> None:
+        self._start = start
         self._made_to: defaultdict[str, list[Matter]] = defaultdict(list)
+
+    def concern(self, finding: Finding) -> bool:
+        return finding.domain == RELATIONSHIPS and finding.rule_id in (PROMISE, KEPT)
 
     def matter_for(self, evidence: Evidence) -> Matter | None:
         """The matter that a promise belongs to. Mail that keeps one closes it, and belongs to none."""
@@ -27,9 +32,9 @@ class Promises:
             return None
         if earlier:
             return earlier[-1]
-        self.matters.append(Matter())
-        self._made_to[evidence.finding.recipients[0]].append(self.matters[-1])
-        return self.matters[-1]
+        matter = self._start()
+        self._made_to[evidence.finding.recipients[0]].append(matter)
+        return matter
 
     def _continued_by(self, evidence: Evidence) -> list[Matter]:
         later = evidence.finding

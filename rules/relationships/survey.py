@@ -15,7 +15,7 @@ from rules.records.base import Notice
 from rules.records.finding import Finding, Kind
 from rules.records.publication import PublishedItem
 from rules.records.survey import Survey
-from rules.relationships.keeping import PROMISE, RELATIONSHIPS
+from rules.relationships.keeping import KEPT, PROMISE, RELATIONSHIPS
 
 _NOTICE = 97  # days: the 90 of `cos upcoming`, and the week for which the domain rests
 _LEAP_YEAR = 2000
@@ -66,6 +66,7 @@ class RelationshipSurveyor(SnapshotSurveyor):
         "birthday": "The birthday that your contacts give for this person.",
         "anniversary": "The anniversary that your contacts give for this person.",
         PROMISE: "In mail that you sent, you said that you would do something by a day.",
+        KEPT: "Later in the thread you attached something, or said that it was there.",
         "spoken_promise": "In a memo, you said that you promised someone something.",
     }
 
