@@ -14,7 +14,7 @@ from rules.plain_text import counted, one_line
 from rules.records.base import Notice, sha256
 from rules.records.coverage import Outcome, Proof, SourceReport, Tally
 from rules.records.envelope import Envelope
-from rules.retries import FILE_WAITING
+from rules.retries import FILE_UNREADABLE, FILE_WAITING
 
 MOST_FILES = 100_000
 _NAMED = 3  # files that one warning names
@@ -126,12 +126,12 @@ class FileSource(ABC):
     def _unreadable(self, faults: dict[Path, str]) -> Iterator[Notice]:
         for path, cause in list(faults.items())[:_NAMED]:
             text = f'"{one_line(self.name_of(path), 80)}" in {self.job.name} was not read: {cause}.'
-            yield Notice(code="file_unreadable", text=text)
+            yield Notice(code=FILE_UNREADABLE, text=text)
         if len(faults) > _NAMED:
             text = (
                 f"{counted(len(faults) - _NAMED, 'more file')} in {self.job.name} could not be read either."
             )
-            yield Notice(code="file_unreadable", text=text)
+            yield Notice(code=FILE_UNREADABLE, text=text)
 
     def _passed_over(self, strangers: list[Path]) -> Iterator[Notice]:
         """Told once, since a PDF beside its CSV is nothing to mend."""

@@ -10,9 +10,11 @@ from rules.records.run import Result, RunEvent, Stage
 
 AUTH_REJECTED = "auth_rejected"
 FILE_WAITING = "file_waiting"
+FILE_UNREADABLE = "file_unreadable"
 WHOLE_RUN = "run"  # the run ledger's component for what befell a run, and no one stage of it
 PASSWORD_PAUSE = timedelta(hours=6)
 
+_LASTING = frozenset({AUTH_REJECTED, FILE_WAITING, FILE_UNREADABLE})
 _QUICK_RETRIES = (timedelta(minutes=5), timedelta(minutes=30))  # both counted from the first failure
 # Just short of an hour, or an hourly timer that fired a second early would retry every other time.
 _HOURLY = timedelta(minutes=59)
@@ -37,10 +39,8 @@ class Attempt:
 
 
 def _is_transient(event: RunEvent) -> bool:
-    """A brief needs no model, and a rejected password has a pause of its own."""
-    if event.errors == (FILE_WAITING,):  # it may wait for weeks, as for an extra, and a brief can't hurry it
-        return False
-    if event.component.startswith(Stage.CANDIDATES) or event.errors == (AUTH_REJECTED,):
+    """A brief needs no model, a rejected password has a pause of its own, and no retry mends a file."""
+    if event.component.startswith(Stage.CANDIDATES) or (event.errors and _LASTING.issuperset(event.errors)):
         return False
     return event.result is Result.FAILED or (
         event.result is Result.PARTIAL and event.component.startswith(Stage.SOURCE)

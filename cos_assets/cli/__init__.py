@@ -19,6 +19,7 @@ COMMANDS = {
     "brief": "run",
     "notes": "run",
     "items": "items",
+    "upcoming": "items",
     "why": "items",
     "done": "corrections",
     "snooze": "corrections",

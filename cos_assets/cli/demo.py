@@ -21,7 +21,7 @@ from rules.errors import InputError
 @at_option
 @json_option
 def demo(keep: Path | None, at: datetime, as_json: bool) -> None:
-    """Run the real graph on a sample mailbox, and print the brief.
+    """Run the real graph on an invented week of mail, money, memos and events, and print the brief.
 
     It uses a home of its own, and leaves yours alone.
 
@@ -35,10 +35,10 @@ def demo(keep: Path | None, at: datetime, as_json: bool) -> None:
         home = Home(
             (keep or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cos-demo-")))).absolute()
         )
-        with working("Reading the sample mailbox"):
+        with working("Reading the sample week"):
             from cos_assets.launch import launch_brief
 
-            furnish(home, at)
+            furnish_week(home, at)
             receipt = launch_brief(home, at)
         print_brief(home, receipt, as_json)
     if keep:
@@ -60,3 +60,19 @@ def furnish(home: Home, at: datetime) -> None:
     mailbox.mkdir()
     for number, raw in enumerate(sample_messages(at.astimezone(ZoneInfo(zone)))):
         (mailbox / f"{number:02}.eml").write_bytes(raw)
+
+
+def furnish_week(home: Home, at: datetime) -> None:
+    """The sample mailbox, and every other domain's fixture."""
+    from importlib import import_module
+    from importlib.util import find_spec
+
+    from cos_assets.domains import DOMAINS
+    from resources.config import load_config
+
+    furnish(home, at)
+    local = at.astimezone(load_config(home).settings.zone)
+    for name in filter(lambda name: find_spec(f"fixtures.week.{name}"), DOMAINS):
+        folder = home.root / "sample-week" / name
+        folder.mkdir(parents=True)
+        import_module(f"fixtures.week.{name}").furnish(home, folder, local)

@@ -1,4 +1,4 @@
-"""`cos items` and `cos why`: what is open, and how it came to be."""
+"""`cos items`, `cos upcoming` and `cos why`: what is open, and how it came to be."""
 
 from datetime import datetime
 from functools import cache, partial
@@ -74,3 +74,28 @@ def why(item_id: str, at: datetime, as_json: bool) -> None:
         say_json(explanation_row(item, describe, at))
     else:
         say(explanation(item, describe, at.astimezone(settings.zone)))
+
+
+@click.command()
+@click.option("--days", type=click.IntRange(1, 3660), default=90, show_default=True, help="How far to look.")
+@at_option
+@json_option
+def upcoming(days: int, at: datetime, as_json: bool) -> None:
+    """List the deadlines and appointments of the next 90 days, from every source, as of the last brief.
+
+    \b
+    Example:
+      cos upcoming --days 30
+    """
+    from export.item_wording import Wording
+    from export.upcoming import ahead, upcoming_row, upcoming_text
+
+    _, store, settings, at = opened_items(at)
+    words = Wording(at, settings.zone)
+    listed = ahead(store.items(settings, at), words.today, days)
+    if as_json:
+        say_json([upcoming_row(day, item) for day, item in listed])
+    elif store.briefs:
+        say(upcoming_text(listed, words, days))
+    else:
+        say("No brief has been published yet. To make one, run: cos run")

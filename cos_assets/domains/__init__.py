@@ -1,6 +1,7 @@
 """The registry of domains. A new domain is one more entry here."""
 
 from cos_assets.domains.activity import ACTIVITY
+from cos_assets.domains.admin import ADMIN
 from cos_assets.domains.calendar import CALENDAR
 from cos_assets.domains.decisions import DECISIONS
 from cos_assets.domains.declaration import Domain

@@ -1,6 +1,7 @@
 """The snapshot reader of each slow domain."""
 
 from resources.life.reader import SnapshotReader
+from rules.admin import survey as admin
 from rules.decisions import survey as decisions
 from rules.health import survey as health
 from rules.immigration import survey as immigration
@@ -26,3 +27,7 @@ class DecisionReader(SnapshotReader):
 
 class LearningReader(SnapshotReader):
     interest = learning.INTEREST
+
+
+class AdminReader(SnapshotReader):
+    interest = admin.INTEREST

@@ -1,0 +1,1 @@
+"""Deadlines that come round again, and the one list of all that lies ahead."""
