@@ -56,9 +56,9 @@ class Column:
         return not self.says("date") and self.says("identifier", "amount", "debit", "credit", "balance")
 
     def _money_named(self) -> str | None:
-        if self.says("balance") and not self.says("status", "date"):
+        if self.says("balance") and not self.says("status"):
             return "balance"
-        if self.says("not_money") or (self.says("date") and not self.says("debit", "credit", "net")):
+        if self.says("not_money") or (self.says("date") and (self.says("value_date") or not self.cells)):
             return None
         if self.says("fee") and not re.search(r"after|incl", self.heading, re.I):
             return "fee"
@@ -103,6 +103,7 @@ class Layout:
     def descriptions(self) -> list[Column]:
         texts = [each for each in self.of_kind("text", "number") if each.cells]
         texts = [each for each in texts if each.says("description") or not each.says("not_description")]
+        texts = [each for each in texts if not each.says("own") and each.share(_is_line_type) < 1]
         named = [each for each in texts if each.says("payee") and not each.says("identifier")]
         named += [each for each in texts if each.says("description") and each not in named]
         named += [
@@ -111,7 +112,15 @@ class Layout:
         if named:
             return named
         wordy = [each for each in texts if each.share(_has_words) > 0 and each is not self.account]
-        return sorted(wordy, key=lambda each: -len(" ".join(set(each.cells))))[:2]
+        longest = sorted(wordy, key=lambda each: -len(" ".join(set(each.cells))))[:3]
+        return [each for each in wordy if each in longest]
+
+    def describing(self, *, money_out: bool) -> list[Column]:
+        """Without the column that names the account's holder on such a line."""
+        own, other = ("sender", "receiver") if money_out else ("receiver", "sender")
+        if not any(each.says(other) and not each.says(own) for each in self.descriptions):
+            return self.descriptions
+        return [each for each in self.descriptions if each.says(other) or not each.says(own)]
 
     @cached_property
     def account(self) -> Column | None:
@@ -142,6 +151,10 @@ def _has_words(cell: str) -> bool:
         and not is_one_of(cell, "in", "out")
         and (" " in cell or letters == len(cell) or not re.search(r"\d", cell))
     )
+
+
+def _is_line_type(cell: str) -> bool:
+    return is_one_of(cell, "in", "out", "line_type")
 
 
 def _is_name(column: Column) -> bool:

@@ -9,6 +9,7 @@ from itertools import islice
 from resources.statements.rows import Row, is_heading, looks_booked, row_of
 
 _SEPARATORS = "\t;,|~^:"
+_MOST_LABELS = 20
 _SAMPLE = 60_000  # characters that the separator is chosen on
 
 
@@ -16,12 +17,30 @@ def delimited_rows(text: str) -> list[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), len(text) + 1))
     if declared := re.match(r'\s*"?sep=(.)"?[,;\t]*(?=\n)', text, re.I):
         text = "\n" * declared[0].count("\n") + text[declared.end() :]
+    if labelled := _labelled_rows(text):
+        return labelled
     # A spreadsheet that opened the file with the wrong separator saves each line as one quoted cell.
     unwrapped = re.sub(r'(?m)^"((?:[^"\n]|"")*)"[;,]*$', lambda line: line[1].replace('""', '"'), text)
     spaced = re.sub(r" {2,}", "\t", text)
     ways = [(text, mark) for mark in _SEPARATORS] + [(spaced, "\t")]
     ways += [(unwrapped, mark) for mark in _SEPARATORS[:3] if unwrapped != text]
     return list(_rows(*max(ways, key=lambda way: _fitness(way[0][:_SAMPLE], way[1]))))
+
+
+def _labelled_rows(text: str) -> list[Row]:
+    """Transactions written as paragraphs of "Date: …" and "Amount: …", under a heading of their labels."""
+    records: list[tuple[int, dict[str, str]]] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        label, colon, value = line.partition(":")
+        if colon and label == "Date":
+            records.append((number, {}))
+        if colon and records:
+            records[-1][1][label] = value
+    labels = list(dict.fromkeys(label for _, record in records for label in record))
+    if not records or "Amount" not in records[0][1] or len(labels) > _MOST_LABELS:
+        return []
+    rows = [row_of(number, (record.get(label, "") for label in labels)) for number, record in records]
+    return [row_of(0, labels), *rows]
 
 
 def _fitness(text: str, mark: str) -> tuple[bool, int]:

@@ -8,22 +8,24 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from resources.statements.refusal import refusal
+from resources.statements.words import has
 
 _WHOLE_UNITS = "JPY KRW CLP ISK HUF IDR VND COP PYG XAF XOF UGX"
 _THREE_DECIMALS = "KWD BHD OMR JOD TND LYD IQD"
-_CODES = frozenset(
-    f"""{_WHOLE_UNITS} {_THREE_DECIMALS} AED AMD ARS AUD AZN BAM BDT BGN BOB BRL BWP BYN CAD CHF CNY CRC CZK DEM
-    DKK DOP DZD EGP ETB EUR FJD GBP GEL GHS GTQ HKD HRK ILS INR JMD KES KZT LKR MAD MDL MKD MUR MXN MYR NAD NGN
-    NOK NPR NZD PEN PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TRY TTD TWD TZS UAH USD UYU UZS ZAR ZMW""".split()
-)
+_OTHERS = """
+    AED AMD ARS AUD AZN BAM BDT BGN BOB BRL BWP BYN CAD CHF CNY CRC CZK DEM DKK DOP DZD EGP ETB EUR FJD
+    GBP GEL GHS GTQ HKD HRK ILS INR JMD KES KZT LKR MAD MDL MKD MUR MXN MYR NAD NGN NOK NPR NZD PEN PHP
+    PKR PLN QAR RON RSD RUB SAR SEK SGD THB TRY TTD TWD TZS UAH USD UYU UZS ZAR ZMW
+"""
+_CODES = frozenset(f"{_WHOLE_UNITS} {_THREE_DECIMALS} {_OTHERS}".split())
 # None marks a sign that several currencies share.
 _SIGNS = {
     "€": "EUR", "EURO": "EUR", "EUROS": "EUR", "£": "GBP", "₹": "INR", "₩": "KRW", "원": "KRW", "₪": "ILS",
     "₺": "TRY", "TL": "TRY", "₽": "RUB", "РУБ": "RUB", "RUR": "RUB", "₴": "UAH", "ГРН": "UAH", "₦": "NGN",
     "₱": "PHP", "₫": "VND", "Đ": "VND", "฿": "THB", "円": "JPY", "元": "CNY", "RMB": "CNY", "R$": "BRL",
-    "US$": "USD", "A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "C$": "CAD", "CA$": "CAD", "S$": "SGD", "HK$": "HKD",
+    "US$": "USD", "A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "C$": "CAD", "CA$": "CAD", "S$": "SGD",
     "NT$": "TWD", "MX$": "MXN", "ZŁ": "PLN", "KČ": "CZK", "FT": "HUF", "LEI": "RON", "ЛВ": "BGN", "RM": "MYR",
-    "RP": "IDR", "FR": "CHF", "SFR": "CHF", "S/": "PEN", "KSH": "KES",
+    "RP": "IDR", "FR": "CHF", "SFR": "CHF", "S/": "PEN", "KSH": "KES", "HK$": "HKD",
     "$": None, "¥": None, "\\": None, "KR": None, "RS": None, "R": None, "\ufffd": None,
 }  # fmt: skip
 _DIRECTIONS = {"CR": 1, "C": 1, "H": 1, "K": 1, "BIJ": 1, "CREDIT": 1} | dict.fromkeys(
@@ -91,7 +93,9 @@ def figure(text: str) -> Figure | None:
     return Figure(digits, point, sign, bool(directions), max(units, key=len, default=""))
 
 
-def decimal_mark(figures: Iterable[Figure | None], currency: str | None = None) -> str | None:
+def decimal_mark(
+    figures: Iterable[Figure | None], currency: str | None = None, headings: str = ""
+) -> str | None:
     """The mark that these figures prove, or else the one that they suggest. None leaves it in doubt."""
     known = [each for each in figures if each]
     if proved := {each.point for each in known if each.point}:
@@ -105,6 +109,7 @@ def decimal_mark(figures: Iterable[Figure | None], currency: str | None = None) 
         return mark
     # Beside "500", or in a currency that has no thousandths, "1,200" is twelve hundred.
     whole = any(each.unit or (each.point == "" and each.digits.strip("0")) for each in known)
+    whole = whole or has(headings, "thousands_dot" if mark == "." else "thousands_comma")
     return _other(mark) if whole or (currency and currency in _WHOLE_UNITS) else None
 
 

@@ -38,7 +38,7 @@ class Ledger:
         money = self.layout.of_kind("amount", "debit", "credit", "balance", "figure")
         own = any(each.point for each in column.figures)
         figures = column.figures if own else [each for other in money for each in other.figures]
-        return decimal_mark(figures, self.currencies(column)[0])
+        return decimal_mark(figures, self.currencies(column)[0], " ".join(each.heading for each in money))
 
     def values(self, column: Column) -> list[Decimal | None]:
         """None for a blank, and for a balance that is no figure, since nothing is lost with it."""

@@ -122,7 +122,9 @@ class Lines:
                 cells = [row.at(column.at) for column in (*self._balances, *self._money)]
                 if not dated:
                     cells += [cell for cell in row.cells if re.search("[.,]", cell)]
-                stated += [found for cell in cells if (found := figure(cell))][:1]
+                overdrawn = any(cell in ("S", "D") or is_one_of(cell, "out") for cell in row.cells)
+                figures = [found for cell in cells if (found := figure(cell))][:1]
+                stated += [each._replace(sign=-1) if overdrawn else each for each in figures]
                 return True
         # "Balance" alone may also be a category or a way to pay, but then the row says more.
         words = [cell for cell in words if not currency_named(cell) and not is_one_of(cell, "in", "out")]

@@ -1,4 +1,4 @@
-"""SWIFT MT940 and MT942, with or without the envelope. Only the parts that all dialects share are required."""
+"""SWIFT MT940 and MT942, with or without the envelope. Only what all dialects share is required."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Quicken's interchange format. A split is one transaction, and lists of categories and the like are skipped."""
+"""Quicken's interchange format. A split is one transaction, and lists of categories are skipped."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -23,6 +23,9 @@ def straightened(section: Section) -> Section:
         return section
     regular = [row for row in booked if len(row.cells) <= width]
     layout = Layout(Section(section.heading, regular or booked))
+    first = section.rows[0]
+    if not section.heading and not section.above and len(first.cells) > width and _is_title(first, layout):
+        return straightened(Section(None, section.rows[1:], [first]))
     mended = {
         row.line: _mended(row, width, layout, bool(regular)) for row in booked if len(row.cells) > width
     }
@@ -33,17 +36,30 @@ def _mended(row: Row, width: int, layout: Layout, unusual: bool) -> Row:
     for column in layout.of_kind("amount", "debit", "credit", "figure"):
         whole, rest = row.at(column.at), row.at(column.at + 1)
         decimals = layout.heading.cells or any(each.point for each in column.figures)
-        if decimals and re.fullmatch(r"\D{0,3}[1-9]?[\d.]*\d", whole) and _continues(whole, rest):
+        if decimals and re.fullmatch(r"\D{0,3}[\d.]*\d", whole) and _continues(whole, rest):
             raise refusal(f"A separator seems to split the amount on line {row.line}", _QUOTE_IT)
-    extra = len(row.cells) - width
-    if not unusual or _fits(row, layout):
-        return row
-    for column in layout.of_kind("text"):
-        end = column.at + extra + 1
-        cells = (*row.cells[: column.at], ", ".join(row.cells[column.at : end]), *row.cells[end:])
-        if column in layout.descriptions and _fits(Row(row.line, cells), layout):
-            return Row(row.line, cells)
+    if mended := _in_columns(row, width, layout) if unusual else row:
+        return mended
     raise refusal(f"Line {row.line} has more cells than there are columns", _QUOTE_IT)
+
+
+def _in_columns(row: Row, width: int, layout: Layout) -> Row | None:
+    for column in sorted(layout.descriptions, key=lambda each: -each.at):
+        end = column.at + len(row.cells) - width + 1
+        parts = row.cells[column.at : end]
+        mended = Row(row.line, (*row.cells[: column.at], ", ".join(parts), *row.cells[end:]))
+        # Money that would vanish into the text was never part of it.
+        priced = any(not part or ((found := figure(part)) and found.point) for part in parts[1:])
+        if not priced and _fits(mended, layout):
+            return mended
+    return row if _fits(row, layout) else None
+
+
+def _is_title(row: Row, layout: Layout) -> bool:
+    """Such as the account and its balance, with a date where no transaction has one."""
+    return not any(readings(row.at(each.at)) for each in layout.dates) and not _in_columns(
+        row, len(row.cells) - 1, layout
+    )
 
 
 def _continues(whole: str, rest: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from resources.statements.days import readings
@@ -87,7 +88,7 @@ def _under_unknown_heading(rows: list[Row]) -> Section:
     if not booked:
         return Section(None, rows)
     narrowest = sorted(sum(map(bool, row.cells)) for row in booked)[len(booked) // 2]
-    for at, (row, below) in enumerate(zip(rows[:60], rows[1:], strict=False)):
+    for at, (row, below) in enumerate(pairwise(rows[:60])):
         wordy = not any(figure(cell) or readings(cell) for cell in row.cells)
         if wordy and sum(map(bool, row.cells)) >= narrowest and looks_booked(below.cells):
             return Section(row, rows[at + 1 :], rows[:at])

@@ -14,7 +14,10 @@ from resources.statements.words import folded, has, is_one_of
 _LETTERS = ("dc", "sh", "dk", "dh", "wd", "ca", "ba", "tj", "-+")
 _MOST_UNSIGNED = 4  # lines that may all be money in without anything to show it
 _CARD = "Purchases are positive in this file, as on a card's statement, so the signs were turned round."
-NAME_THE_COLUMN = (
+_MOSTLY_IN = (
+    "Most amounts are positive, and were read as money in. If they are purchases, export as OFX instead."
+)
+_NAME_THE_COLUMN = (
     'Head the column "Debit" if it is money out or "Credit" if it is money in, or export as OFX.'
 )
 
@@ -32,16 +35,17 @@ def directed(
     if balance and (moved := _by_balance(ledger, amounts, balance, opening, remarks)):
         return moved
     if not unsigned or not any(amounts):
+        remarks += [_MOSTLY_IN] * _may_be_a_card(ledger, amounts, balance)
         return amounts
     if typed := _by_type(ledger, amounts):
+        remarks.append("No amount has a sign, so each line's type gave its direction.")
         return typed
     if all(cell.startswith("+") for cell in ledger.cells(column)):
         return amounts
     hints = [hint(text) for text in ledger.texts]
     if -1 in hints or (len(amounts) > _MOST_UNSIGNED and sum(hints) * 2 < len(hints)):
-        raise refusal("No amount has a sign, and nothing else shows which are money out", NAME_THE_COLUMN)
-    if not all(hints):
-        remarks.append("No amount has a sign, so all were read as money in.")
+        raise refusal("No amount has a sign, and nothing else shows which are money out", _NAME_THE_COLUMN)
+    remarks.append("No amount has a sign, so all were read as money in.")
     return amounts
 
 
@@ -90,20 +94,23 @@ def _ways(ledger: Ledger, column: Column) -> list[int] | None:
 
 
 def _is_card(ledger: Ledger, amounts: Amounts) -> bool:
-    paid = [a for a, text in zip(amounts, ledger.texts, strict=True) if has(text, "card_payment")]
-    if paid and max(paid) < 0 <= leaning(amounts):
-        # On a current account "online payment" is money out too, but there the money in is pay, not purchases.
-        return (
-            sum(hint(text) for a, text in zip(amounts, ledger.texts, strict=True) if a > 0)
-            <= 0
-            < max(amounts)
-        )
-    if leaning(amounts) <= 0:
+    """Whether purchases are positive, and the payments that settle them negative."""
+    plus = [text for text, amount in zip(ledger.texts, amounts, strict=True) if amount > 0]
+    minus = [text for text, amount in zip(ledger.texts, amounts, strict=True) if amount < 0]
+    if not plus or sum(map(hint, plus)) > 0 or any(has(text, "card_payment") for text in plus):
+        return False
+    if any(has(text, "card_payment") for text in minus):
+        return len(plus) >= len(minus) or all(hint(text) > 0 for text in minus)
+    if not all(hint(text) > 0 or (has(text, "any_payment") and not hint(text)) for text in minus):
         return False
     if any(column.says("card_heading") for column in ledger.layout.columns):
-        return not paid or max(paid) < 0
-    hints = [(a > 0) == (way > 0) for a, t in zip(amounts, ledger.texts, strict=True) if (way := hint(t))]
-    return min(amounts) < 0 and len(hints) >= 3 and not any(hints)
+        return True
+    return bool(minus) and sum(hint(text) < 0 for text in plus) > max(1, len(plus) / 2)
+
+
+def _may_be_a_card(ledger: Ledger, amounts: Amounts, balance: Column | None) -> bool:
+    plus = [text for text, amount in zip(ledger.texts, amounts, strict=True) if amount > 0]
+    return not balance and len(plus) >= max(4, len(amounts) * 0.7) and sum(map(hint, plus)) <= 0
 
 
 def _by_balance(
@@ -150,6 +157,6 @@ def _by_type(ledger: Ledger, amounts: Amounts) -> Amounts | None:
     for column in ledger.layout.of_kind("text"):
         cells = ledger.cells(column)
         ways = [is_one_of(cell, "in") - is_one_of(cell, "out") or hint(cell) for cell in cells]
-        if all(ways):
+        if all(ways) and (len(set(ways)) == 2 or not column.says("not_description")):
             return [amount if way > 0 else 0 - amount for amount, way in zip(amounts, ways, strict=True)]
     return None

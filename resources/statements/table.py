@@ -15,7 +15,7 @@ from resources.statements.money import Money, money_of
 from resources.statements.ragged import straightened
 from resources.statements.refusal import MEND_LINE, on_lines, refusal
 from resources.statements.rows import Row, Section, looks_booked, sections
-from resources.statements.words import folded, is_one_of
+from resources.statements.words import is_one_of
 from rules.finance.statement import Balance, Statement, Transaction
 from rules.records.settings import DateOrder
 
@@ -46,8 +46,7 @@ def read_tables(form: str, sheets: Sequence[Sequence[Row]], order: DateOrder | N
         remarks += money.remarks
         read = _transactions(ledger, money, _account(section))
         read, newest = _with_balances(ledger, money, read, totals, remarks)
-        booked = (each.amount for each in read if not each.pending)
-        totals.check(_stated(lines.stated["opening"]), booked, _stated(lines.stated["closing"]))
+        _check_stated(lines, [each.amount for each in read if not each.pending], totals)
         transactions += read
         closing += newest
     return Statement(
@@ -107,12 +106,18 @@ def _stated(figures: list[Figure]) -> Decimal | None:
     return values.pop() if len(values) == 1 else None
 
 
+def _check_stated(lines: Lines, booked: list[Decimal], totals: Totals) -> None:
+    opening, closing = _stated(lines.stated["opening"]), _stated(lines.stated["closing"])
+    owed = opening is not None and opening - sum(booked) == closing  # a card's balance is a debt
+    totals.check(opening, negated(booked) if owed else booked, closing)
+
+
 def _account(section: Section) -> str:
     for row in section.above:
         if iban := _IBAN.search(" ; ".join(row.cells)):
             return iban[0].replace(" ", "")
         label, _, value = row.at(0).partition(":")
-        if (is_one_of(label, "account") or folded(label) == "kontonummer") and (value.strip() or row.at(1)):
+        if is_one_of(label, "account") and (value.strip() or row.at(1)):
             return value.strip() or row.at(1)
     return ""
 
@@ -123,12 +128,13 @@ def _transactions(ledger: Ledger, money: Money, account: str) -> list[Transactio
         next(filter(None, each), None) for each in zip(*map(ledger.currencies, money.columns), strict=True)
     ]
     accounts, ids = ledger.cells(layout.account), ledger.cells(layout.bank_id)
+    told = {out: layout.describing(money_out=out) for out in (True, False)}
     spare = [each for each in layout.of_kind("text") if not each.says("identifier", "currency", "status")]
     return [
         Transaction(
             date=ledger.days[at],
             amount=money.amounts[at],
-            description=joined([*(line.row.at(each.at) for each in layout.descriptions), *line.more])
+            description=joined([*(line.row.at(each.at) for each in told[money.amounts[at] < 0]), *line.more])
             or joined(line.row.at(each.at) for each in spare),
             currency=currencies[at],
             account=accounts[at] or account,
@@ -146,8 +152,8 @@ def _with_balances(
     undated = [line.row.line for line in ledger.lines if line.dated_above]
     if undated and not money.held:
         raise refusal(f"Line {undated[0]} has an amount but no date", MEND_LINE)
-    if not money.balance:
-        return read, []
+    if not money.balance or (len(read) > 1 and not money.held and len(set(money.balance.cells)) == 1):
+        return read, []  # some banks repeat the day's balance on every line
     straight, turned = (ledger.run(each, money.balance) for each in (money.amounts, negated(money.amounts)))
     owed = turned[0].convincing and turned[0].held > straight[0].held  # a card's balance is a debt
     run, accounts = turned if owed else straight
