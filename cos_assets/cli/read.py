@@ -55,7 +55,12 @@ def statement(file: Path, date_order: "DateOrder | None", as_json: bool) -> None
         )
         return
     rows = [
-        (each.date, each.amount, each.currency, "(pending) " * each.pending + one_line(each.description, 70))
+        (
+            f"{each.date}",
+            f"{each.amount:,}",
+            each.currency,
+            "(pending) " * each.pending + one_line(each.description, 70),
+        )
         for each in found.transactions
     ]
     if rows:
