@@ -47,6 +47,7 @@ def describe(home: Home, run: Run, sequence: int, picture: Picture) -> tuple[Bri
         coverage_confirmed=picture.confirmed,
         covered_through=picture.covered_through,
         emergency=picture.emergency,
+        bulletins=tuple(picture.bulletins),
         items=tuple(_published(item, picture) for item in [*act, *review]),
         upcoming=tuple(_published(item, picture) for item in later),
         warnings=tuple(picture.warnings),

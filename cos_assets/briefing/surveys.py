@@ -10,6 +10,7 @@ from resources.surveys import latest_survey
 from rules.items.evidence import Evidence
 from rules.items.restating import changes, last_words, withdrawals
 from rules.items.witnessing import testimony
+from rules.memory.questions import DomainNotice
 from rules.records.base import Notice
 from rules.records.finding import Finding
 from rules.records.survey import Bulletin
@@ -31,7 +32,11 @@ class Surveys:
 
     @property
     def questions(self) -> list[Notice]:
-        return [question for survey in self._verified.values() for question in survey.questions]
+        return [
+            DomainNotice(code=each.code, text=each.text, domain=name)
+            for name, survey in self._verified.items()
+            for each in survey.questions
+        ]
 
     def news(self, evidence: Sequence[Evidence]) -> Iterator[Finding]:
         """A survey that no verifier has passed may raise a matter, and never withdraws one."""

@@ -79,7 +79,7 @@ class View:
 
     def _shows(self, item: Item) -> bool:
         """A fact that was forgotten or amended leaves at once, and not only with the next brief."""
-        fact = cited_fact(item.lead.finding.source_id)
+        fact = cited_fact(item.lead.finding.source_citation.source_id)
         return item.domain not in self.hidden and (
             fact is None or (fact[0] not in self.hidden and self._facts(fact[0]).stands(fact[1]))
         )

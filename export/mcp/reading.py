@@ -48,6 +48,7 @@ class Reading:
         told = {question.id for question in latest.questions}
         questions = [_question(each) for each in view.questions if each.id in told]
         hidden = len(latest.items) + len(latest.upcoming) + len(told) - len([*items, *upcoming, *questions])
+        hidden += len(view.hidden.intersection(latest.bulletins))
         # An emergency brief names findings that are not items yet, so its text can't be checked.
         whole = not (hidden or latest.emergency or "email" in view.hidden)
         path = self.desk.home.export / latest.brief.path

@@ -19,6 +19,12 @@ CONTRADICTION = "contradiction"
 WHILE_IT_LASTS = frozenset({"credential"})
 
 
+class DomainNotice(Notice):
+    """A survey's question. Whoever may not see its domain may not see it."""
+
+    domain: str
+
+
 class Question(Record):
     id: str
     code: str
@@ -29,7 +35,9 @@ class Question(Record):
 
     @classmethod
     def of(cls, notice: Notice) -> "Question":
-        return cls(id=short_id("q", f"{notice.code} {notice.text}", 5), code=notice.code, text=notice.text)
+        domain = notice.domain if isinstance(notice, DomainNotice) else ""
+        question_id = short_id("q", f"{notice.code} {notice.text}", 5)
+        return cls(id=question_id, code=notice.code, text=notice.text, domain=domain)
 
     def published(self) -> PublishedQuestion:
         return PublishedQuestion(id=self.id, code=self.code, text=self.text)

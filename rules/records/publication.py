@@ -69,6 +69,7 @@ class Publication(Record):
     upcoming: tuple[PublishedItem, ...] = ()
     warnings: tuple[Notice, ...] = ()
     questions: tuple[PublishedQuestion, ...] = ()
+    bulletins: tuple[str, ...] = ()  # the domains that have lines in the brief which are no items
 
 
 class Entry(Record):

@@ -141,3 +141,15 @@ def test_the_inbox_is_the_commands_own_and_keeps_hidden_words_back(installation)
     assert [row["id"] for row in unread(installation)] == [hidden["id"]]
     assert call(server, "propose_skill", name="bins", text="They go out on Tuesday.")["id"] == "p1"
     assert call(server, "skills")["skills"] == {}
+
+
+def test_a_hidden_domains_bulletin_and_question_are_kept_back(installation):
+    for text in ("Passport expires 3 March 2028", "Visa expires 1 June 2029"):
+        told(installation, "remember", text, at=NOW.replace(month=6))
+    installation.run(NOW.replace(month=6))
+    assert installation.run()["bulletins"] == ["immigration"]
+    server = server_of(installation)
+    assert "passport" not in str([call(server, "brief"), call(server, "questions")]).lower()
+    installation.configure(assistant__hidden_domains=[])
+    assert "no place recorded" in call(server, "brief")["text"]
+    assert "Are both dates right?" in str(call(server, "questions"))
