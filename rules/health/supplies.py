@@ -42,6 +42,7 @@ _RATE = re.compile(
 _STRENGTH = re.compile(r"\d[\d.,]* ?(?:mg|mcg|µg|ml|iu)\b", re.IGNORECASE)
 _NO_RATE = any_of("as needed, when needed, if needed, as required, prn, up to, bei bedarf, si besoin")
 _REFILL = any_of("refill*, repeat, prescription, script, rezept, ordonnance, receta")
+_REFILLED = any_of("refilled, picked up, collected, new box, new pack")
 _STOPPED = any_of("stopped, no longer, discontinued, abgesetzt, arrêté, dejé")
 _COURSE = any_of("course, antibiotic*, no refill*, no repeat*")
 _NOT_A_NAME = frozenset(
@@ -73,10 +74,13 @@ def supplies(facts: Iterable[Fact], zone: tzinfo) -> Iterator[Supply]:
     ordered = sorted(facts, key=lambda each: each.recorded_at)
     newest: dict[str, Supply] = {}
     for fact in ordered:
-        if supply := _supply(fact, fact.recorded_at.astimezone(zone).date()):
+        noted = fact.recorded_at.astimezone(zone).date()
+        if supply := _supply(fact, noted):
             newest[supply.name.casefold() or fact.fact_id] = supply
         elif _STOPPED.search(fact.statement):
             newest = {key: each for key, each in newest.items() if not _names(fact, each)}
+        elif _REFILLED.search(fact.statement):
+            newest |= {key: _again(each, fact, noted) for key, each in newest.items() if _names(fact, each)}
     for supply in newest.values():
         if not any(_gives_refill_date(fact, supply) for fact in ordered):
             yield supply
@@ -89,10 +93,19 @@ def _supply(fact: Fact, noted: date) -> Supply | None:
     days = _days_of(text)
     if not days or _COURSE.search(text):
         return None
-    begun = (each.days[0] for each in fact.dates if each.role in (Role.PAST, Role.OCCASION))
     # What is left was counted on the day of saying so, whenever the box was begun.
-    starts = noted if re.search(r"\b(?:left|remaining)\b", text) else next(begun, noted)
+    starts = noted if re.search(r"\b(?:left|remaining)\b", text) else _begun(fact, noted)
     return Supply(fact, _name(text), starts, starts + timedelta(days=days))
+
+
+def _again(last: Supply, fact: Fact, noted: date) -> Supply:
+    """As much as last time. What was left over is not counted, since an early reminder does no harm."""
+    starts = _begun(fact, noted)
+    return Supply(fact, last.name, starts, starts + (last.runs_out - last.starts))
+
+
+def _begun(fact: Fact, noted: date) -> date:
+    return next((each.days[0] for each in fact.dates if each.role in (Role.PAST, Role.OCCASION)), noted)
 
 
 def _days_of(text: str) -> int | None:
