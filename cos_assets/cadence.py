@@ -9,7 +9,7 @@ import dagster as dg
 from cos_assets.backup_upkeep import BACKUP_JOB
 from cos_assets.domains.declaration import Domain
 from cos_assets.evaluations import EVALUATION_JOBS
-from cos_assets.jobs import BRIEF_JOB, HISTORY_JOB
+from cos_assets.jobs import BRIEF_JOB, HISTORY_JOB, awake_keys
 from cos_assets.looking_out import look_out
 from cos_assets.partitions import partition_key
 from cos_assets.run_resource import SLOT_TAG, TRIGGER_TAG, run_token
@@ -39,6 +39,7 @@ class Cadence:
     settings: Settings
     domains: Sequence[Domain]
     clock: Callable[[], datetime] = wall_clock
+    brief_keys: Sequence[dg.AssetKey] = ()  # what the brief's job holds
 
     def schedules(self) -> list[dg.ScheduleDefinition]:
         names = {period: job.name for period, job in _EVALUATIONS.items()}
@@ -67,4 +68,9 @@ class Cadence:
     def _request_brief(self, trigger: str, slot: datetime | None, run_key: str) -> dg.RunRequest:
         now = self.clock()
         tags = {TRIGGER_TAG: trigger} | ({SLOT_TAG: slot.isoformat()} if slot else {})
-        return dg.RunRequest(run_key, tags=tags, partition_key=partition_key(self.settings, now, now))
+        return dg.RunRequest(
+            run_key,
+            tags=tags,
+            partition_key=partition_key(self.settings, now, now),
+            asset_selection=awake_keys(self.home, self.brief_keys, now),
+        )

@@ -8,7 +8,7 @@ from cos_assets.cadence import Cadence
 from cos_assets.domains import DOMAINS, begun_domains
 from cos_assets.evaluations import EVALUATION_JOBS, evaluation_assets
 from cos_assets.factory import domain_assets
-from cos_assets.jobs import pipeline_jobs
+from cos_assets.jobs import brief_keys, pipeline_jobs
 from cos_assets.run_resource import RunResource
 from cos_assets.tasks.job import task_job
 from cos_assets.transcription_job import transcription_job
@@ -21,7 +21,7 @@ def build_definitions(home: Home) -> dg.Definitions:
     settings = load_config(home).settings
     domains = list(DOMAINS.values())
     begun, scanned = begun_domains(settings, home), [each for each in domains if each.has_history]
-    cadence = Cadence(home, settings, domains)
+    cadence = Cadence(home, settings, domains, brief_keys=brief_keys(begun))
     graph = dg.Definitions(
         assets=[
             *(asset for domain in domains for asset in domain_assets(domain, settings)),

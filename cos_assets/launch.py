@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from cos_assets.dagster_home import write_dagster_yaml
 from cos_assets.definitions import build_definitions
-from cos_assets.jobs import BRIEF_JOB, HISTORY_JOB
+from cos_assets.jobs import BRIEF_JOB, HISTORY_JOB, awake_keys
 from cos_assets.partitions import history_key, partition_key
 from cos_assets.run_resource import AT_TAG, DAYS_TAG, RANGE_TAGS, SLOT_TAG, TRIGGER_TAG, run_token
 from cos_assets.stages import already_served, begin, receipt_of, run_directly, wall_clock
@@ -71,17 +71,17 @@ def execute(
 ) -> dg.ExecuteInProcessResult:
     with dagster_instance(home) as instance:
         prune_history(instance)
-        result = (
-            build_definitions(home)
-            .resolve_job_def(job)
-            .execute_in_process(
-                run_config=_QUIET,
-                instance=instance,
-                partition_key=partition,
-                tags=tags,
-                run_id=run_id,
-                raise_on_error=False,
-            )
+        resolved = build_definitions(home).resolve_job_def(job)
+        at = datetime.fromisoformat(tags[AT_TAG]) if AT_TAG in tags else wall_clock()
+        awake = awake_keys(home, resolved.asset_layer.selected_asset_keys, at) if job == BRIEF_JOB else None
+        result = resolved.execute_in_process(
+            asset_selection=awake,
+            run_config=_QUIET,
+            instance=instance,
+            partition_key=partition,
+            tags=tags,
+            run_id=run_id,
+            raise_on_error=False,
         )
     # Dagster turns Ctrl-C into a failed step, and a failed run would be made again without it.
     errors = (event.step_failure_data.error for event in result.get_step_failure_events())

@@ -93,7 +93,8 @@ class Composer:
             return []
         # That the operator's own notes have not changed is news to nobody, unless there is no other.
         sourced = [domain for domain in picture.domains if not domain.is_built_in]
-        return [domain.unchanged for domain in sourced or picture.domains[:1]]
+        daily = [domain for domain in sourced if not domain.is_slow]
+        return [domain.unchanged for domain in daily or sourced or picture.domains[:1]]
 
     def _act(self) -> Iterator[Entry]:
         stale: dict[bool, list[Item]] = {True: [], False: []}

@@ -23,6 +23,7 @@ class DomainStatus:
     covered_through: datetime | None
     is_mail: bool = True
     is_built_in: bool = False  # it reads cos's own records, and no source of the operator's
+    is_slow: bool = False  # a brief speaks of it only when it has something to say
     name: str = ""
     warnings: Sequence[Notice] = ()
 

@@ -156,6 +156,7 @@ class Account:
             covered_through=min(moments) if len(moments) == len(names) else None,
             is_mail=self.domain.is_mail,
             is_built_in=self.domain.is_built_in,
+            is_slow=self.domain.cadence is not Every.BRIEF,
             name=self.domain.name,
             warnings=tuple(self.warnings()),
         )

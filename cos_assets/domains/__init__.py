@@ -28,6 +28,7 @@ DOMAINS: dict[str, Domain] = {
         VOICE,
         FINANCE,
         CALENDAR,
+        ADMIN,
         ACTIVITY,
         IMMIGRATION,
         HEALTH,

@@ -27,7 +27,8 @@ _EVERY = re.compile(
 )
 _ADVERB = re.compile("|".join(rf"\b(?P<{unit}>{words})\b" for unit, words in _ADVERBS.items()), re.IGNORECASE)
 _DAY_OF_MONTH = re.compile(
-    r"\b(?:(?P<day>[1-9]|[12]\d|3[01])(?:st|nd|rd|th|er)\b|(?:am|zum|le|el(?: día)?) (?P<bare>[1-9]|[12]\d|3[01])\b"
+    r"\b(?:(?P<day>[1-9]|[12]\d|3[01])(?:st|nd|rd|th|er)\b"
+    r"|(?:am|zum|le|el(?: día)?) (?P<bare>[1-9]|[12]\d|3[01])\b"
     r"|(?P<first>first) (?:day )?of|(?P<last>last day|end) of)",
     re.IGNORECASE,
 )

@@ -41,8 +41,8 @@ class AdminSurveyor(SnapshotSurveyor):
                 findings += self._turns(envelope, fact, rule, today)
             else:
                 text = (
-                    f'From which day does "{one_line(fact.statement, 80)}" count? Until it has one, you get no '
-                    f"reminder. Run: cos memory amend {fact.fact_id} TEXT"
+                    f'From which day does "{one_line(fact.statement, 80)}" count? Until it has one, '
+                    f"you get no reminder. Run: cos memory amend {fact.fact_id} TEXT"
                 )
                 questions.append(Notice(code="recurrence_undated", text=text))
         bulletins = (self._further_ahead(envelope.content, today),)

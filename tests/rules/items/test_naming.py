@@ -1,0 +1,26 @@
+import pytest
+
+from rules.items.naming import _names
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "issuer", "named"),
+    [
+        ("DD EXAMPLE ENERGY 4471", "Example Energy", "energy.example", True),
+        ("AGL SALES PTY LTD SYDNEY", "AGL Energy", "agl.com.au", True),
+        ("HARBOURWATER BPAY", "Harbour Water Accounts", "harbourwater.example", True),
+        ("POS HARBOUR WATE", "Harbour Water", "mailer.example", True),
+        ("SEPA Stadtwerke München GmbH", "Stadtwerke Munchen", "swm.de", True),
+        ("PAYPAL *STREAMBOX", "", "streambox.example", True),
+        ("CITY COUNCIL RATES", "City Council", "council.example", True),
+        ("OTHER ENERGY", "Example Energy", "energy.example", False),
+        ("EXAMPLE TELECOM", "Example Energy", "energy.example", False),
+        ("HARBOUR CAFE", "Harbour Water", "harbourwater.example", False),
+        ("VIRGIN ACTIVE", "Virgin Media", "virginmedia.example", False),
+        ("BAGLEY HARDWARE", "AGL", "agl.com.au", False),
+        ("BILLING SERVICES LTD", "Billing Team", "billing.example", False),
+        ("GMAIL STORAGE", "Ann", "ann@gmail.com", False),
+    ],
+)
+def test_a_line_names_a_firm_only_by_its_whole_name(line, name, issuer, named):
+    assert _names(line, name, issuer) is named
