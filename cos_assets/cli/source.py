@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from cos_assets.cli.options import json_option, say, say_json
+from cos_assets.cli.options import date_order_option, json_option, say, say_json
 from resources.home import Home
 from rules.errors import InputError
 
@@ -84,10 +84,28 @@ def _files(kind: str, what: str, example: str) -> click.Command:
     return command
 
 
-_files("statements", "a bank's export, or a folder of them", "bank ~/Statements")
 _files("voice", "a folder of voice memos and text notes", "memos ~/Memos")
 _files("health", "a folder of measurements or an Apple Health export", "scales ~/Health")
 _files("activity", "a folder of activity frames, or an ActivityWatch export", "laptop ~/Frames")
+
+
+@add.command()
+@click.argument("name")
+@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@date_order_option
+@click.option("--currency", metavar="CODE", help="For files that name none, such as AUD.")
+def statements(name: str, path: Path, date_order: str | None, currency: str | None) -> None:
+    """Add a bank's export, or a folder of them.
+
+    \b
+    Example:
+      cos source add statements bank ~/Statements --date-order dmy --currency AUD
+    """
+    code = (currency or "").strip().upper()
+    if currency is not None and not (len(code) == 3 and code.isascii() and code.isalpha()):
+        raise InputError("--currency takes a code of three letters, such as AUD, EUR or USD.")
+    values = {"kind": "statements", "path": str(path.absolute()), "date_order": date_order, "currency": code}
+    _add(name, {key: value for key, value in values.items() if value})
 
 
 @add.command()
