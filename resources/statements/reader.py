@@ -68,7 +68,7 @@ class StatementReader(FileSource):
         try:
             return read_statement(path, order)
         except InputError as error:
-            if order or "--date-order" not in str(error):
+            if order or error.code != "date_order_ambiguous":
                 raise InputError(str(error).replace(path.name, self.name_of(path)), error.code) from None
             currency = f" --currency {source.currency}" if source.currency else ""
             raise InputError(

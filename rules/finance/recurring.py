@@ -131,7 +131,7 @@ def _series(lines: list[Entry], *, is_whole: bool) -> Series | None:
         is_stated = is_whole and {"yearly", "subscription"} <= lines[0].about.says
         return Series(_RHYTHMS[-1], (lines[0],)) if is_stated else None
     runs = (Series(rhythm, _run(occasions, rhythm)) for rhythm in _RHYTHMS)
-    shown = (each for each in runs if len(each.entries) >= each.rhythm.least)
+    shown = (each for each in runs if each.entries and _keeps_time(each))
     best = max(shown, key=lambda each: len(each.entries), default=None)
     return best if best and _is_convincing(best, len(occasions), is_whole) else None
 
@@ -149,6 +149,14 @@ def _run(occasions: list[Entry], rhythm: Rhythm) -> tuple[Entry, ...]:
     return tuple(occasions[start:]) if len(occasions) - start - skipped >= rhythm.least else ()
 
 
+def _keeps_time(series: Series) -> bool:
+    """A holiday moves one turn, and not those after it: every 35 days is not monthly."""
+    rhythm, recent = series.rhythm, [entry.day for entry in series.entries[-4:]]
+    turns = sum(round((later - earlier).days / rhythm.days) for earlier, later in pairwise(recent))
+    drift = (recent[-1] - recent[0]).days - turns * (rhythm.months * 30.44 or rhythm.days)
+    return abs(drift) <= rhythm.slack + 2 * bool(rhythm.months)
+
+
 def _is_convincing(series: Series, occasions: int, is_whole: bool) -> bool:
     """Among hundreds of shops, some are visited at even intervals by chance."""
     length, last = len(series.entries), series.last
@@ -159,7 +167,9 @@ def _is_convincing(series: Series, occasions: int, is_whole: bool) -> bool:
         is_named = bool(last.about.says & {"yearly", "subscription"})
         is_steady = sums[-1] == sums[-2] and (is_whole or length > 2)
         is_close = is_whole and length > 2 and 2 * max(sums) <= 3 * min(sums)
-        return is_steady or is_close or (is_named and max(sums) <= 2 * min(sums))
+        is_punctual = abs((last.day - series.entries[-2].day).days - series.rhythm.days) <= 3
+        is_likely = (is_steady or is_close) and is_punctual and last.size >= last.worth(20)
+        return is_likely or (is_named and max(sums) <= 2 * min(sums))
     if last.flow is Flow.RECEIVED:
         return "wages" in last.about.says or max(sums[-4:-1]) <= 2 * min(sums[-4:-1])
     # Saturday's groceries are a habit, and no charge.

@@ -108,6 +108,10 @@ def test_cash_due_holds_live_charges_and_no_cancelled_one():
     ]
 
 
+def test_a_habit_that_drifts_through_the_month_is_no_recurring_charge():
+    assert Bank(*(line(ago, "BARBER", "-35") for ago in range(150, 0, -35))).book().series == []
+
+
 def test_a_charge_that_a_weekend_moved_into_the_next_month_keeps_its_day():
     days = [date(2026, 2, 28), date(2026, 3, 30), date(2026, 4, 30), date(2026, 6, 1)]
     [series] = Bank(*(line(day, "GYM", "-40") for day in days)).book().series
