@@ -6,6 +6,8 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from resources.memory.keeper import Kept
+from rules.health.supplies import supplies
+from rules.health.visits import is_question
 from rules.memory.fact import Fact, FactDate, Role, spelt
 from rules.memory.questions import Asked
 from rules.records.settings import Horizons, Settings
@@ -39,14 +41,19 @@ def kept_text(kept: Kept, settings: Settings) -> str:
 def _understood(kept: Kept, settings: Settings) -> Iterator[str]:
     fact, horizons = kept.fact, settings.horizons
     today = fact.recorded_at.astimezone(settings.zone).date()
+    supply = next(supplies([fact], settings.zone), None) if fact.domain == "health" else None
     for dated in fact.dates:
         days = " or ".join(f"{day:%a} {spelt(day)} ({day})" for day in dated.days)
         yield f"Date: {days}. {dated.assumption}".rstrip()
         if dated.role is Role.DEADLINE and max(dated.days) < today:
             yield f"  That day has passed, so it is overdue. To correct it: cos memory amend {fact.fact_id}"
-        else:
+        elif not (supply and dated.role is Role.PAST):
             yield f"  {_what_follows(dated, fact, horizons)}"
-    if not fact.dates:
+    if fact.domain == "health" and is_question(fact):
+        yield "It is in the brief in the days before a visit, until you forget it."
+    elif supply:
+        yield f"The supply runs out on {spelt(supply.runs_out)} ({supply.runs_out}). You are reminded to refill it."
+    elif not fact.dates:
         yield "No date was found, so there will be no reminder. cos search finds it."
     yield from (f"Document: {each.name}. Place: {each.location}." for each in fact.document_references)
     if kept.redacted:

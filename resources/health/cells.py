@@ -6,7 +6,6 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from rules.errors import InputError
-from rules.plain_text import one_line
 
 _QUANTITY = re.compile(
     r"([-+−]?(?:\d[\d.,'’ ]*|[.,]\d+)(?<=\d)(?:[eE][-+]?\d\d?)?) ?((?:[^\W\d]|[%°/])\D{0,11})?"
@@ -20,7 +19,8 @@ class Cell(NamedTuple):
     text: str
 
     def fault(self, why: str) -> InputError:
-        return InputError(f'"{one_line(self.text, 30)}" in line {self.line} {why}')
+        """It quotes nothing, since it may stand in a brief."""
+        return InputError(f"line {self.line} {why}")
 
 
 def quantity(text: str) -> tuple[str, str] | None:
@@ -45,7 +45,7 @@ def number_in(cell: Cell, mark: str | None, *, is_count: bool) -> Decimal:
     if grouped := _GROUPED.fullmatch(text):
         if not (is_count or grouped[2] or mark):
             raise cell.fault(
-                "may be a decimal or thousands. Write it with fewer decimals, or with no separator"
+                "has a mark that may be decimal or thousands. Write it with fewer decimals, or with no separator"
             )
         is_thousands = is_count or grouped[2] or grouped[1] != mark
         text = text.replace(grouped[1], "" if is_thousands else ".")
@@ -57,4 +57,4 @@ def number_in(cell: Cell, mark: str | None, *, is_count: bool) -> Decimal:
             return value
     except ArithmeticError:
         pass
-    raise cell.fault("is not a measurement. Correct it")
+    raise cell.fault("has a number that is no measurement. Correct it")

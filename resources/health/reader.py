@@ -41,7 +41,7 @@ def read_measurements(path: Path, order: DateOrder | None) -> Measurements:
         raise InputError(f"it is over {megabytes(MOST_CSV_BYTES)}, and no Apple Health export. Split it up")
     days, left_out = read_table(typed_text(data).replace("\0", ""), order)
     remark = (
-        f"Left out, as no number: {counted(len(left_out), 'cell')}, the first at {left_out[0]}."
+        f"Left out, with no number or no name: {counted(len(left_out), 'cell')}, the first at {left_out[0]}."
         if left_out
         else ""
     )

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -53,6 +54,7 @@ class _Table:
 
 def read_table(text: str, order: DateOrder | None) -> tuple[Days, list[str]]:
     """The values, and a sentence for each cell that was left out."""
+    text = unicodedata.normalize("NFKC", text)
     separator, tables = max(
         ((mark, _tables(text, mark)) for mark in ",;\t|"),
         key=lambda each: max((len(table.headings) for table in each[1]), default=0),
@@ -62,7 +64,7 @@ def read_table(text: str, order: DateOrder | None) -> tuple[Days, list[str]]:
     for table in tables:
         for measure, reading in _readings(table, order, left_out):
             measures[measure].append(reading)
-    if not measures:
+    if not measures and (not tables or any(each.rows for each in tables)):
         raise InputError('it has no measurements under headings such as "Date,Weight (kg)". Add such a line')
     shown = decimal_mark(each.cell.text for readings in measures.values() for each in readings)
     days = Days()
@@ -91,7 +93,7 @@ def _tables(text: str, separator: str) -> list[_Table]:
                 tables[-1].rows.append((reader.line_num, cells))
     except csv.Error:
         return []
-    return [each for each in tables if each.rows]
+    return [each for each in tables if each.rows] or tables
 
 
 def _day_column(cells: Sequence[str]) -> int | None:
@@ -115,7 +117,7 @@ def _readings(table: _Table, order: DateOrder | None, left_out: list[str]) -> It
             if pressure := _PRESSURE.fullmatch(text):
                 yield "systolic", _Reading(day, Cell(line, pressure[1]), "")
                 yield "diastolic", _Reading(day, Cell(line, pressure[2]), "")
-            elif read := quantity(text):
+            elif measure and (read := quantity(text)):
                 said = read[1] or own_unit or (cells[unit] if unit is not None else "")
                 yield measure, _Reading(day, Cell(line, read[0]), said)
             elif not _NOTHING.fullmatch(text):
@@ -130,16 +132,14 @@ def _dated_rows(table: _Table) -> Iterator[tuple[int, list[str]]]:
         day = Cell(line, filled[table.day_column])
         if as_days(day.text, headed=True):
             if any(filled[width:]):
-                raise day.fault(
-                    "starts a row with more cells than there are headings. Put a decimal comma in quotes"
-                )
+                raise day.fault("has more cells than there are headings. Put a decimal comma in quotes")
             yield line, filled
         elif (
             sum(map(bool, cells)) > 1
             and any(map(_is_a_value, cells))
             and not any(map(_SUMMING_UP.match, cells))
         ):
-            raise day.fault("is not a date with a year. Write it as 2026-07-31")
+            raise day.fault("has no real date with a year. Write it as 2026-07-31")
 
 
 def _measured_columns(table: _Table, rows: Sequence[tuple[int, list[str]]]) -> Iterator[int]:

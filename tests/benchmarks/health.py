@@ -1,4 +1,7 @@
-"""Time and peak memory of reading an Apple Health export. Usage: python tests/benchmarks/health.py RECORDS"""
+"""Time and peak memory of reading an Apple Health export.
+
+Usage: python -m tests.benchmarks.health RECORDS
+"""
 
 import resource
 import sys
@@ -39,6 +42,5 @@ if __name__ == "__main__":
         start = time.process_time()
         values = read_measurements(export, None).values
         seconds, peak = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    print(
-        f"{unpacked / 1e6:,.0f} MB, {len(values):,} daily values, {seconds:.1f} CPU s, peak {peak / 1e3:.0f} MB"
-    )
+    print(f"{unpacked / 1e6:,.0f} MB, {len(values):,} daily values")
+    print(f"{seconds:.1f} CPU seconds, peak {peak / 1e3:.0f} MB")

@@ -26,12 +26,17 @@ def read(tmp_path, content, order=None):
             "utf-16"
         ),
         'Body\nDate,Weight\n"Jul 14, 2026",72.5 kg\n\nActivities\nDate,Steps\n7/14/2026,"8,432"\n',
-        "timestamp\ttype\tvalue\tunit\n2026-07-14T23:10:00+10:00\tBody Mass\t72.5\tkg\n2026-07-14\tsteps\t8432\tcount",
+        "timestamp\ttype\tvalue\tunit\n2026-07-14T23:10:00+10:00\tBody Mass\t72.5\tkg\n"
+        "2026-07-14\tsteps\t8432\tcount",
         "id,Date,weight_kg,steps,note\n1,2026-07-14,72,8000,\n2,2026-07-14,73,432,late\n3,2026-07-15,--,n/a,\n",
     ],
 )
 def test_a_table_gives_the_same_days_however_it_was_saved(tmp_path, content):
     assert read(tmp_path, content) == ["14 Jul Steps 8432", "14 Jul Weight 72.5 kg"]
+
+
+def test_headings_alone_are_an_empty_export_and_no_fault(tmp_path):
+    assert read(tmp_path, "Date,Weight\n") == []
 
 
 def test_a_blood_pressure_is_two_measures(tmp_path):

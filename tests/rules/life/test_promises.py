@@ -79,5 +79,5 @@ def test_what_is_quoted_denied_conditional_or_undated_is_no_promise(text):
 
 def test_other_peoples_promises_are_not_the_operators():
     assert promised("I'll send it by Friday.", FolderRole.MAIL) == []
-    forward = "See below.\n\n---------- Forwarded message ---------\nFrom: Bo <bo@example.org>\n\nI'll pay on Friday."
+    forward = "See below.\n\n-- Forwarded message --\nFrom: bo@example.org\n\nI'll pay on Friday."
     assert promised(forward, subject="Fwd: Rent") == []
