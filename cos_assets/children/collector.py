@@ -41,11 +41,12 @@ def collect(task: Task) -> Artefact:
             seen_index(task.home, chain.name.replace("/", "-"), indexed) as index,
             collection(index, draft.folder) as collected,
         ):
-            index.forget([*damaged, *_damaged_holdings(task, backlog)])
+            lost = _damaged_holdings(task, backlog)
+            index.forget([*damaged, *lost])
             for name, source in DOMAINS[task.domain].sources(task.settings).items():
                 scope = scope_of(name, source)
                 start = None
-                if not task.run.history:
+                if not (task.run.history or lost):
                     start = starting_position(chain, task.domain, name, scope, next(iter(damaged), None))
                 report, position = held_report(rejected.get(name), source, task.run), None
                 if report is None:

@@ -143,9 +143,7 @@ def _text(finding: Finding) -> str:
     if finding.domain != MAIL:
         return finding.title
     cited = finding.source_citation
-    return " ".join(
-        [cited.sender_name, cited.subject, *(each.sentence for each in finding.matched_evidence[:1])]
-    )
+    return " ".join([cited.sender_name, cited.subject, *(each.sentence for each in finding.matched_evidence)])
 
 
 def _shared(one: Finding, other: Finding) -> int:

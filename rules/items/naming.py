@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rules.records.finding import Finding
 
 _WORD = re.compile(r"[^\W\d_]+")
+_DOCTOR = re.compile(r"\bdra?\b", re.IGNORECASE)
 _CUT_SHORT = 4  # letters that must be left of a word which a bank has cut off
 
 
@@ -38,6 +39,8 @@ def words(text: str) -> tuple[str, ...]:
 def subjects(text: str) -> frozenset[str]:
     """What it speaks of. "Power" and "electricity" are one subject."""
     lists = _lists()
+    # A dentist is a Dr too, so it suggests that trade, and rules out no other.
+    text = _DOCTOR.sub("doctor", text)
     telling = (
         word for word in words(text) if word not in lists.empty and (len(word) > 2 or word in lists.trade)
     )

@@ -31,7 +31,8 @@ class Overruling:
         given, matter = self._standing.get(Action.DUE), self._matter
         if not (given and given.day):
             return None
-        known = {piece.finding.due for piece in matter.raised_by if not came_after(piece, given)}
+        told = (piece for each in (matter, *matter.echoes) for piece in each.raised_by)
+        known = {piece.finding.due for piece in told if not came_after(piece, given)}
         due = matter.dated_by.due if matter.dated_by else None
         # A series is the operator's own word, so there any new date overtakes theirs.
         overtakes = due and due not in known and (due < given.day or matter.last.finding.series)

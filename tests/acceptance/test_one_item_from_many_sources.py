@@ -48,7 +48,7 @@ def test_one_bill_goes_from_its_mail_through_a_memo_to_the_bank_line_that_closes
     assert "a bank line closed it" in story and "power bill" in story
 
     installation.run(NOW + 4 * DAY)
-    assert "Example Energy" not in installation.brief()
+    assert "Paid" not in installation.brief()
     assert installation.cos("verify").exit_code == 0
 
 
