@@ -132,7 +132,7 @@ class _Files(FileSource):
         file = sha256(os.fsencode(path))[:8]
         self._gathering.unread_files.add(file)  # until it has been
         called = f'"{one_line(self.name_of(path), 60)}" in {self.job.name}'
-        self._gathering.take(file, called, read_calendar(path, self.job.settings.zone))
+        self._gathering.take(file, called, read_calendar(path, self.job.settings.zone), path.stat().st_mtime)
         return []
 
     def envelopes(self, path: Path, digest: str) -> Iterable[Envelope]:

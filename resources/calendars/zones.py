@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo
 
 from resources.calendars.components import Component, unescaped
 from resources.calendars.values import moment_of, offset_of, rule_of
@@ -32,9 +33,15 @@ class Zones:
             with suppress(ValueError, OverflowError):
                 observances.append(_Observance.of(part))
         whole = bool(observances) and len(observances) == len(definition.children)
-        if named and not (whole and all(each.rules for each in observances) and len(observances) > 1):
-            return named
-        return _DefinedZone(observances) if whole else zone_named(definition.text("X-LIC-LOCATION"))
+        if whole and (not isinstance(named, ZoneInfo) or _covers_every_year(observances)):
+            return _DefinedZone(observances)
+        return named or zone_named(definition.text("X-LIC-LOCATION"))
+
+
+def _covers_every_year(observances: list["_Observance"]) -> bool:
+    """By rules, or as Outlook states a zone that never changes. Others give only the year of one event."""
+    by_rules = len(observances) > 1 and any(each.rules for each in observances)
+    return by_rules or all(each.onsets[0].year < 1700 for each in observances)
 
 
 @dataclass(frozen=True)

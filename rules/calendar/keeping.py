@@ -25,6 +25,7 @@ _WAY_IN = re.compile(
 )
 # Outlook leaves a cancelled meeting in place under a new title, until it is removed by hand.
 _CALLED_OFF = re.compile(r"\s*(?:cancell?ed(?: event)?|abgesagt|annulée?|cancelad[oa])\s?:", re.I)
+_NUMBERED = re.compile(r"[a-z]{0,5}[-_]?\d{1,6}", re.I)
 
 
 class _Words(NamedTuple):
@@ -55,8 +56,8 @@ class Keeper:
         first, last = occurrence.days(settings.zone)
         timed = isinstance(occurrence.start, datetime)
         return Entry(
-            id=sha256(f"{event.series}\n{occurrence.slot}")[:24],
-            series=series_key(event.series),
+            id=sha256(f"{series_key(event.series, file)} {occurrence.slot}")[:24],
+            series=series_key(event.series, file),
             file=file,
             day=first,
             last_day=last,
@@ -86,9 +87,9 @@ class Keeper:
         return _Words(title or "(no title)", location, False)
 
 
-def series_key(series: str) -> str:
-    """Hashed, since a UID often holds an address or a title."""
-    return sha256(series)[:12]
+def series_key(series: str, file: str) -> str:
+    """Hashed, since a UID often holds an address. One that is a mere number means nothing in another file."""
+    return sha256(f"{file} {series}" if _NUMBERED.fullmatch(series) else series)[:12]
 
 
 def work_breach(envelope: CalendarEnvelope, settings: Settings) -> str | None:

@@ -128,9 +128,10 @@ class Rule:
             if self.frequency == "WEEKLY" or "byweekno" in asked:
                 weekdays = ((start.weekday(), 0),)
             elif long_period:
-                asked["bymonthday"] = start.day
-                if self.frequency == "YEARLY":
-                    asked.setdefault("bymonth", start.month)
+                asked["bymonthday"] = (start.day,)
+        # Google and Windows write a birthday with its day and no month, which dateutil takes for every month.
+        if self.frequency == "YEARLY" and not weekdays and asked == {"bymonthday": (start.day,)}:
+            asked["bymonth"] = start.month
         if self.frequency == "MONTHLY":
             asked.setdefault("bymonth", range(1, 13))  # so that "2TU" is counted within each month
         plain = [day for day, place in weekdays if not (place and long_period)] if weekdays else range(7)

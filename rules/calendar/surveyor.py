@@ -45,7 +45,9 @@ class CalendarSurveyor(Surveyor[CalendarEnvelope]):
         every = {name: History(each, today, near, self._zone) for name, each in sorted(snapshots.items())}
         read = [history for name, history in every.items() if name in self._names()]
         sources = {key: history.newest for history in reversed(read) for key in history.entries}
-        diary = each_once(entry for history in read for entry in history.entries.values())
+        # What has just moved comes first, since another calendar may still have it at its old time.
+        moved = [change.after for history in read for change in history.changes() if change.after]
+        diary = each_once([*moved, *(entry for history in read for entry in history.entries.values())])
         through = min([today + DIARY, *(each.newest.content.last_day for each in read)])
         whole = len(read) == len(self._names()) and not any(each.newest.content.unread_files for each in read)
         return Survey(
@@ -120,11 +122,14 @@ class CalendarSurveyor(Surveyor[CalendarEnvelope]):
 
     def _change(self, change: Change, source: CalendarEnvelope, today: date) -> Finding:
         before, entry = change.before, change.after or change.before
-        what, was = one_line(entry.title, 80), day_and_time(before, self._zone)
-        if change.after:
-            rule_id, title = "event_moved", f"{what} moved from {was} to {day_and_time(entry, self._zone)}"
+        what, when = one_line(entry.title, 80), hours(entry, self._zone) or "all day"
+        if change.after:  # the brief adds the day
+            rule_id, title = (
+                "event_moved",
+                f"{what} moved (was {day_and_time(before, self._zone)}): now {when}",
+            )
         else:
-            rule_id, title = "event_cancelled", f"{what} on {was} was cancelled or removed"
+            rule_id, title = "event_cancelled", f"Cancelled or removed: {what} ({when})"
         key = f"{before.id} {entry.when}"
         return self._about(entry, source, key, rule_id, title, today, happens_on=entry.day)
 

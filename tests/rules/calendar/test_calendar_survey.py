@@ -1,19 +1,22 @@
-from datetime import date, time
+import os
+from datetime import date, time, timedelta
 
 import pytest
 
 from cos_assets.domains.calendar import CALENDAR
+from fixtures.week.calendar import furnish
 from resources.calendars.wording import deadline_words
 from resources.config import load_config
 from rules.records.base import Visibility
 from rules.records.finding import Kind
 from tests.support.calendars import Calendars, event
-from tests.support.installation import WORK_DOMAIN
+from tests.support.installation import NOW, WORK_DOMAIN
 from tests.support.messages import OPERATOR
 
 DENTIST = event("Dentist", "20260730T0900")
 LATER = event("Dentist", "20260731T1400")
-MOVED = "Dentist moved from Thu 30 Jul 09:00 to Fri 31 Jul 14:00"
+MOVED = "Dentist moved (was Thu 30 Jul 09:00): now 14:00–15:00"
+CANCELLED = "Cancelled or removed: Dentist (09:00–10:00)"
 CHOIR = event("Choir", "20260702T1900", "RRULE:FREQ=WEEKLY")
 BY_WORK = f"ORGANIZER:mailto:dana@{WORK_DOMAIN}"
 
@@ -69,10 +72,10 @@ def test_a_move_is_told_until_the_event_is_over_and_keeps_its_witness(calendars)
 @pytest.mark.parametrize(
     ("after", "told"),
     [
-        ([], ["Dentist on Thu 30 Jul 09:00 was cancelled or removed"]),
+        ([], [CANCELLED]),
         (
             [event("Dentist", "20260730T0900", "STATUS:CANCELLED")],
-            ["Dentist on Thu 30 Jul 09:00 was cancelled or removed"],
+            [CANCELLED],
         ),
         ([event("Dentist", "20260731T1400", uid="rebooked")], [MOVED]),
         ([event("Dentist", "20260730T0900", uid="renewed")], []),
@@ -90,9 +93,28 @@ def test_a_series_that_moves_is_told_once_and_not_at_all_once_it_is_back(calenda
     calendars.write(CHOIR)
     calendars.look()
     calendars.write(CHOIR.replace("T1900", "T2000"))
-    assert calendars.titles(hours=1) == ["Choir moved from Thu 30 Jul 19:00 to Thu 30 Jul 20:00"]
+    assert calendars.titles(hours=1) == ["Choir moved (was Thu 30 Jul 19:00): now 20:00–21:00"]
     calendars.write(CHOIR)
     assert calendars.titles(hours=2) == []
+
+
+def test_of_two_exports_the_later_is_right_and_numbered_events_stay_apart(calendars):
+    calendars.write(LATER, event("Bins", "20260803", uid="1"), file="a.ics")
+    calendars.write(DENTIST, event("Swim", "20260804", uid="1"), file="b.ics")
+    os.utime(calendars.folder / "home" / "b.ics", (0, 0))
+    assert [(each.text, each.day.day) for each in calendars.look().witnesses] == [
+        ("Dentist", 31),
+        ("Bins", 3),
+        ("Swim", 4),
+    ]
+
+
+def test_a_calendar_that_lags_behind_a_move_does_not_undo_it(calendars):
+    calendars.write(DENTIST, source="family")
+    calendars.write(DENTIST)
+    calendars.look()
+    calendars.write(LATER)
+    assert [each.day.day for each in calendars.look(hours=1).witnesses] == [31]
 
 
 def test_an_emptied_calendar_does_not_flood_the_brief(calendars):
@@ -213,3 +235,18 @@ def test_the_guards_and_the_audit_catch_planted_faults(calendars, installation):
     assert CALENDAR.work_breach(titled("Project Heron"), settings)
     assert CALENDAR.secret_breach(titled("https://meet.example/j/123"))
     assert CALENDAR.load_judge(settings, None)[0].audit(survey.model_copy(update={"witnesses": ()}), [stored])
+
+
+def test_the_sample_week_reaches_the_brief_and_a_mended_clash_leaves_it(installation, tmp_path):
+    furnish(installation.home, tmp_path, NOW.astimezone(load_config(installation.home).settings.zone))
+    latest = installation.run()
+    assert [(each["visibility"], each["title"][:12]) for each in latest["items"]] == [
+        ("act", "Visa expires"),
+        ("review", "Clash: Car s"),
+    ]
+    assert "TODAY\n18:30 Bouldering" in installation.brief() and latest["warnings"] == []
+    assert installation.files_holding("Quarterly") == []
+    path = tmp_path / "sam.ics"
+    path.write_bytes(path.read_bytes().replace(b"T083000", b"T073000"))
+    items = installation.run(NOW + timedelta(hours=1))["items"]
+    assert [each["reasons"] for each in items] == [["calendar_deadline"], ["event_moved"]]
