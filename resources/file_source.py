@@ -81,7 +81,7 @@ class FileSource(ABC):
             if len(met) > MOST_FILES:
                 text = f'"{self.job.name}" holds over {MOST_FILES:,} files. Point it at a smaller folder.'
                 return report.model_copy(update={"problems": (Notice(code="too_many", text=text),)}), None
-            key = sha256(os.fsencode(path))[:16]  # a name may be work, or no valid text
+            key = cursor_key(path)
             if path.suffix.lower() not in self.suffixes and path not in self.places():
                 strangers += [path] * (key not in before)
                 position[key] = []
@@ -142,6 +142,11 @@ class FileSource(ABC):
                 f"{f' and {len(strangers) - _NAMED} more' * (len(strangers) > _NAMED)}."
             )
             yield Notice(code="file_passed_over", text=text)
+
+
+def cursor_key(path: Path) -> str:
+    """A hash, since a name may be work, or no valid text."""
+    return sha256(os.fsencode(path))[:16]
 
 
 def listed(place: Path) -> Iterator[Path]:

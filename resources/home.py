@@ -106,6 +106,9 @@ class Home:
     def model_build(self) -> Path:
         return self.model_state / "build.json"
 
+    def last_run(self, domain: str) -> Path:
+        return self.state / "last-runs" / f"{domain}.json"
+
     def lock(self, name: str) -> Path:
         return self.locks / f"{name}.lock"
 

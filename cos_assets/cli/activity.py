@@ -53,9 +53,8 @@ def sessions(first: date | None, last: date | None, at: datetime, as_json: bool)
     for each in found:
         start, end = each.start.astimezone(zone), each.end.astimezone(zone)
         title = max(each.titles, key=lambda seen: seen.last_at).text if each.titles else ""
-        say(
-            f"{start:%a %Y-%m-%d %H:%M}-{end:%H:%M}  {one_line(', '.join(each.apps), 50)}  {one_line(title, 70)}"
-        )
+        apps = one_line(", ".join(each.apps), 50)
+        say(f"{start:%a %Y-%m-%d %H:%M}-{end:%H:%M}  {apps}  {one_line(title, 70)}")
     if not found:
         say("There is no session.")
 
@@ -178,9 +177,9 @@ def status(at: datetime, as_json: bool) -> None:
         if now.last_run:
             kept = f"for {counted(now.retention_days, 'day')}" if now.retention_days else "with no limit"
             say(f"Last read {local_time(settings, now.last_run)}. Frames are kept {kept}.")
-        for notice in now.warnings:
+        for notice in (*now.problems, *now.warnings):
             say(f"Warning: {notice.text}")
-    if now.warnings:
+    if now.problems:
         raise SystemExit(1)
 
 

@@ -86,7 +86,26 @@ def _files(kind: str, what: str, example: str) -> click.Command:
 
 _files("voice", "a folder of voice memos and text notes", "memos ~/Memos")
 _files("health", "a folder of measurements or an Apple Health export", "scales ~/Health")
-_files("activity", "a folder of activity frames, or an ActivityWatch export", "laptop ~/Frames")
+
+
+@add.command()
+@click.argument("name")
+@click.argument("path")
+def activity(name: str, path: str) -> None:
+    """Add a folder of activity frames, an ActivityWatch export, or ActivityWatch's address on this machine.
+
+    \b
+    Example:
+      cos source add activity laptop ~/Frames
+      cos source add activity desktop http://localhost:5600
+    """
+    if "://" in path:
+        from resources.activity.server import server_source
+
+        _add(name, server_source(path).model_dump(exclude_unset=True), "cos activity sessions")
+    else:
+        place = click.Path(exists=True)(path)
+        _add(name, {"kind": "activity", "path": str(Path(place).absolute())}, "cos activity sessions")
 
 
 @add.command()
@@ -220,7 +239,7 @@ def _check_name(name: str) -> None:
         )
 
 
-def _add(name: str, values: dict[str, object]) -> None:
+def _add(name: str, values: dict[str, object], next_step: str = "") -> None:
     from resources.calendars.subscription import forget_address
     from resources.config import load_config, set_values
 
@@ -229,4 +248,6 @@ def _add(name: str, values: dict[str, object]) -> None:
     verb = "Replaced" if name in load_config(home).settings.sources else "Added"
     set_values(home, {f"sources.{name}": values})
     forget_address(home, name, load_config(home).settings.sources.get(name))
-    say(f'{verb} "{name}". For a brief, run: cos run')
+    say(
+        f'{verb} "{name}". ' + (f"To read it, run: {next_step}" if next_step else "For a brief, run: cos run")
+    )

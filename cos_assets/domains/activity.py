@@ -1,13 +1,18 @@
 """What the operator chooses to share of their screen. It raises no item, and feeds the personal model."""
 
+from functools import lru_cache
+
 from cos_assets.domains.declaration import Domain
 from resources.activity.guarding import privacy
 from rules.activity.frames import FramesEnvelope, View
 from rules.activity.judge import ActivitySurveyor
 from rules.activity.privacy import secret_among
 from rules.activity.records import ACTIVITY as NAME
+from rules.activity.records import DROPPED
 from rules.cadence import Every
 from rules.records.settings import Settings
+
+_secret_among = lru_cache(maxsize=4096)(secret_among)  # the verifier asks twice about each batch
 
 
 def _work_breach(envelope: FramesEnvelope, settings: Settings) -> str | None:
@@ -20,7 +25,7 @@ def _work_breach(envelope: FramesEnvelope, settings: Settings) -> str | None:
 
 
 def _secret_breach(envelope: FramesEnvelope) -> str | None:
-    kind = secret_among(envelope.content.views)
+    kind = _secret_among(envelope.content.views)
     return f"a frame holds {kind}" if kind else None
 
 
@@ -30,7 +35,7 @@ ACTIVITY = Domain(
     envelope=FramesEnvelope,
     readers={
         NAME: "resources.activity.readers:configured",
-        f"{NAME}.facts": "resources.activity.readers:DroppedFrames",
+        DROPPED: "resources.activity.readers:DroppedFrames",
     },
     load_judge=lambda settings, _pack: (ActivitySurveyor(settings), ()),
     work_breach=_work_breach,

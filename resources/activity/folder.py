@@ -14,12 +14,12 @@ from resources.sources import Assignment, Cursor, Intake
 from rules.activity.activitywatch import Bucket, Watched, buckets_in
 from rules.activity.frames import Shot
 from rules.activity.parsing import capture_of
-from rules.activity.records import MORE_TO_READ
 from rules.errors import InputError
 from rules.plain_text import counted, one_line
 from rules.records.base import Notice, sha256
 from rules.records.coverage import SourceReport
 from rules.records.envelope import Envelope
+from rules.retries import FILE_WAITING
 
 MOST_BYTES = 500_000_000
 _HELD = 20_000  # frames in memory at a time
@@ -108,7 +108,7 @@ class FrameFolder(FileSource):
                 f'Passed over {count} of "{name}" in {self.job.name}. First was {faults[0]}.',
             )
         if not finished:
-            self._warn(MORE_TO_READ, f"More screenshots in {self.job.name} wait for the next run.")
+            self._warn(FILE_WAITING, f"More screenshots in {self.job.name} wait for the next run.")
         return end, finished
 
     def _take_exports(self, intake: Intake) -> None:

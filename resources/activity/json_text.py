@@ -5,6 +5,7 @@ import json
 from resources.config import typed_text
 from rules.errors import InputError
 
+_DECODER = json.JSONDecoder(strict=False)
 _MARK = b"\xef\xbb\xbf"
 
 
@@ -16,7 +17,7 @@ def in_utf8(data: bytes) -> bytes:
 
 def parsed_line(line: bytes) -> object:
     try:
-        return json.loads(typed_text(line), strict=False)
+        return _DECODER.decode(line.decode() if line.isascii() else typed_text(line))
     except (ValueError, RecursionError):
         raise InputError("it is not JSON", "frame_invalid") from None
 

@@ -18,8 +18,7 @@ def expire(home: Home, settings: Settings, at: datetime) -> int:
     if not (settings.activity.retention_days and verifications(home).head()):
         return 0
     cutoff = (to_millis(at) // DAY - settings.activity.retention_days) * DAY  # so it is done once a day
-    expired = with_timeline(home, settings, lambda timeline: _expire(home, timeline, cutoff, at))
-    return with_timeline(home, settings, lambda _rebuilt: expired)  # the index held their words too
+    return with_timeline(home, settings, lambda timeline: _expire(home, timeline, cutoff, at))
 
 
 def _expire(home: Home, timeline: Timeline, cutoff: int, at: datetime) -> int:

@@ -84,16 +84,10 @@ class Timeline:
     def expired(self) -> list[Session]:
         return list({session.id: session for session in expired_sessions(self._home)}.values())
 
-    def sessions(self, since: int = 0) -> list[Session]:
+    def sessions(self) -> list[Session]:
         """Those that still have their frames."""
-        rows = self._database.execute(
-            "SELECT session FROM sessions WHERE finish >= ? ORDER BY start", (since,)
-        )
+        rows = self._database.execute("SELECT session FROM sessions ORDER BY start")
         return [Session.model_validate_json(text) for (text,) in rows]
-
-    def reach(self) -> int:
-        """The end of the last session, or 0."""
-        return int(self._database.execute("SELECT coalesce(max(finish), 0) FROM sessions").fetchone()[0])
 
     def holdings(self) -> dict[str, tuple[int, int]]:
         """For each source, how many frames are stored and when the last one ended."""

@@ -49,7 +49,7 @@ def _deduplicated(visits: Iterable[Visit]) -> list[Visit]:
         if not kept or kept[-1].view != visit.view:
             kept.append(visit)
         elif visit.end > kept[-1].end:
-            kept[-1] = kept[-1]._replace(end=visit.end)
+            kept[-1] = Visit(*kept[-1][:3], visit.end)
     return kept
 
 

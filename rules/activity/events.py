@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rules.activity.blocks import Visit
-from rules.activity.frames import to_instant
+from rules.activity.frames import View, to_instant
 from rules.activity.records import Cut, Seen, Session
 from rules.records.base import sha256
 
@@ -21,9 +21,15 @@ class _Showing:
 def reduced(visits: Sequence[Visit], cut: Cut | None) -> Session:
     start, end = visits[0].start, max(visit.end for visit in visits)
     apps = tuple(dict.fromkeys(visit.view.app for visit in visits))
-    titles = _distinct((visit.view.title, visit) for visit in visits)
-    urls = _distinct((visit.view.url, visit) for visit in visits)
-    excerpts = _distinct((line, visit) for visit in visits for line in _lines(visit.view.text))
+    views: dict[View, _Showing] = {}
+    for visit in visits:
+        if known := views.get(visit.view):
+            known.last_at = max(known.last_at, visit.end)
+        else:
+            views[visit.view] = _Showing(visit, visit.end)
+    titles = _distinct((view.title, each) for view, each in views.items())
+    urls = _distinct((view.url, each) for view, each in views.items())
+    excerpts = _distinct((line, each) for view, each in views.items() for line in _lines(view.text))
     content = (f"{seen.frame_id} {seen.text}" for seen in (*titles, *urls, *excerpts))
     return Session(
         id=f"s{start:x}",
@@ -44,13 +50,13 @@ def _lines(text: str) -> Iterator[str]:
         yield line if len(line) <= _EXCERPT else line[:_EXCERPT].rsplit(" ", 1)[0]
 
 
-def _distinct(shown: Iterable[tuple[str, Visit]]) -> tuple[Seen, ...]:
+def _distinct(shown: Iterable[tuple[str, _Showing]]) -> tuple[Seen, ...]:
     showings: dict[str, _Showing] = {}
-    for text, visit in shown:
+    for text, each in shown:
         if known := showings.get(text):
-            known.last_at = max(known.last_at, visit.end)
+            known.last_at = max(known.last_at, each.last_at)
         elif text:
-            showings[text] = _Showing(visit, visit.end)
+            showings[text] = _Showing(each.first, each.last_at)
     kept = set(showings)
     if len(kept) > MOST_SEEN:  # how it began, and where it was left
         kept = set(list(showings)[: MOST_SEEN // 2])

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import ClassVar
 
 from rules.activity.cutting import cut_sessions
-from rules.activity.frames import DAY, FramesEnvelope
+from rules.activity.frames import DAY, HOUR, FramesEnvelope
 from rules.activity.left_off import Place, left_off
 from rules.activity.records import ACTIVITY
 from rules.cadence import Every
@@ -16,7 +16,7 @@ from rules.surveyor import Surveyor
 
 HEADING = "Where you left off"
 _LINES = 3
-_LAST_DAYS = 2 * DAY  # of activity, however long ago
+_LAST_HOURS = 8  # of those with any frame, however long ago
 _STALE = timedelta(days=14)
 _WEEK = timedelta(days=7)
 
@@ -29,8 +29,8 @@ class ActivitySurveyor(Surveyor[FramesEnvelope]):
     def survey(self, envelopes: Sequence[FramesEnvelope], today: date) -> Survey:
         # A frame from a clock that ran ahead must not push the real ones out.
         horizon = (today - date(1970, 1, 1)).days * DAY + 2 * DAY
-        newest = max((each.last for each in envelopes if each.first < horizon), default=0)
-        recent = (each for each in envelopes if each.last >= newest - _LAST_DAYS and each.first < horizon)
+        hours = sorted({each.first // HOUR for each in envelopes if each.first < horizon})[-_LAST_HOURS:]
+        recent = (each for each in envelopes if each.first // HOUR in hours)
         sessions = cut_sessions(
             (shot for each in recent for shot in each.content.shots()), self.settings.activity
         )
@@ -41,7 +41,7 @@ class ActivitySurveyor(Surveyor[FramesEnvelope]):
             bulletins=tuple(
                 filter(None, (self._bulletin(places, monday + _WEEK * ahead) for ahead in range(3)))
             ),
-            spent=tuple(each.source_id for each in envelopes if each.last < newest - _LAST_DAYS),
+            spent=tuple(each.source_id for each in envelopes if each.first // HOUR < min(hours, default=0)),
         )
 
     def audit(self, survey: Survey, envelopes: Sequence[FramesEnvelope]) -> list[str]:

@@ -56,16 +56,18 @@ def millis_of(value: object, zone: tzinfo) -> int:
 
 def length_of(seconds: object) -> int:
     """No window is believed to stay for more than a day."""
-    if isinstance(seconds, int | float) and seconds > 0:
+    if seconds and isinstance(seconds, int | float) and seconds > 0:
         return round(min(seconds * SECOND, DAY))
     return 0
 
 
 def text_of(fields: dict[str, Any], name: str) -> str:
     value = fields.get(name)
+    if value is None or type(value) is str:
+        return value or ""
     if isinstance(value, dict | list):
         raise _fault(f'its "{name}" is not text')
-    return "" if value is None else str(value)
+    return str(value)
 
 
 def is_set(value: object) -> bool:

@@ -42,6 +42,7 @@ class Privacy:
         # Frames repeat themselves, and each of these is costly.
         self._is_barred_window = lru_cache(_REMEMBERED)(self._bars_window)
         self._is_work_text = lru_cache(_REMEMBERED)(self._names_work)
+        self._cleaned = lru_cache(_REMEMBERED)(self._clean_view)
         self._address = lru_cache(_REMEMBERED)(self._bare_address)
         self._line = lru_cache(_REMEMBERED)(_clean_line)
         self._text = lru_cache(_REMEMBERED)(_clean_text)
@@ -52,6 +53,9 @@ class Privacy:
 
     def kept(self, view: View) -> View | None:
         """The view as it may be stored, or None if none of it may."""
+        return self._cleaned(view)
+
+    def _clean_view(self, view: View) -> View | None:
         if self.bars(view):
             return None
         clean = View(

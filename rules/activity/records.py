@@ -7,7 +7,7 @@ from pydantic import Field
 from rules.records.base import Instant, Record
 
 ACTIVITY = "activity"
-MORE_TO_READ = "more_to_read"  # the code of a warning that the next run is due at once
+DROPPED = f"{ACTIVITY}.facts"  # the source that is the drop folder
 
 
 class Frame(Record):
