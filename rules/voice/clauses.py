@@ -10,34 +10,40 @@ _ABBREVIATION = p.pattern(r"\b(?:dr|mr|mrs|ms|prof|st|mt|vs|etc|e\.g|i\.e|approx
 _CLOCK_END = re.compile(r"\b[ap]\.m\. +(?:I\b|[A-Z](?!\w+day))")
 _MONTH_END = p.pattern(r"\b(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|no)\. +\d")
 _CORRECTION = p.pattern(
-    rf"(?:{p.CORRECTING}\W+)+(?:(?:it['’]?s|on|by|at|the|next|this) )*(?:{p.WHEN}|\$?\d|\w+(?:th|st|nd|rd)\W*$)"
+    rf"(?:{p.CORRECTING}\W+)+(?:(?:it['’]?s|on|by|at|the|next|this) )*"
+    rf"(?:{p.WHEN}|\$?\d|\w+(?:th|st|nd|rd)\W*$)"
 )
 _QUOTATION = re.compile(r'"[^"\n]{1,400}"|“[^”\n]{1,400}”')
 
-_NOUN = r"(?:(?:my|our|the|her|his|[\w]+['’]s) (?:[\w'’-]+ ){1,4}?)"
-_SPEAKER = rf"(?:he|she|they|(?:my|the|dr\.?) \w+|(?!(?:i|we|{p.FILLER})\b)\w+)"
-_OPENER = (
-    rf"(?:(?P<own>{p.OBLIGED}|(?!to.?do|reminder){p.REMINDER}|(?=i|we)(?:{p.PROMISED}|{p.DECIDED}|{p.FEELS})"
-    rf"|(?=i |question)(?:{p.WONDERS})|{p.NOTED}|(?=i){p.SAVES}|{p.TAKEN_BACK}|no need to|maybe (?:i|we)"
-    rf"|(?:i|we)(?:['’]ve| have)? (?:already|just|finally) {p.DONE}|(?:i|we) {p.ADVERBS}{p.DENIED}|for work|work (?:thing|stuff|note)"
-    rf"|i(?:['’]?ve got| have| have got) (?:an?|the|my) (?:\w+ ){{0,2}}appointment|i['’]?m allergic)"
-    rf"|(?P<loose>{_NOUN}{p.STATE}|{_SPEAKER} (?:keeps )?(?:{p.SAYS}|{p.ASKED_OF_ME})|(?:i|we) {p.DONE}|{p.INTENDS}"
-    rf"|(?:need to|gotta|ask (?:the |my )?{p.CLINICIAN}))"
-    rf"|(?P<joined>i|we|if|maybe|{p.BARE_MUST}|{p.WONDERS}|{p.PROMISED}|{p.DECIDED}|{p.FEELS}|{p.REMINDER}|don['’]?t))"
+_NOUN = r"(?:my|our|the|her|his|\w+['’]s) (?:[\w'’-]+ ){1,4}?"
+_SPEAKER = rf"(?:(?:my|the|dr\.?) \w+|(?!(?:i|we|{p.FILLER}|\w+ly)\b)\w+)"
+# These begin a thought wherever they stand.
+_OWN = p.any_of(rf"""{p.OBLIGED}, (?!to.?do|reminder){p.REMINDER}, {p.NOTED}, {p.TAKEN_BACK}, no need to,
+    (?=i|we)(?:{p.PROMISED}|{p.DECIDED}|{p.FEELS}|{p.SAVES}), (?=i |question){p.WONDERS}, maybe (?:i|we),
+    (?:i|we)(?:'ve| have)? (?:already|just|finally) {p.DONE}, (?:i|we) {p.ADVERBS}{p.DENIED}, i'm allergic,
+    i(?:'ve got| have| have got) (?:an?|the|my) (?:\w+ ){{0,2}}appointment, for work,
+    work (?:thing|stuff|note)""")
+# These do after a pause, or where there is no punctuation to go by.
+_LOOSE = p.any_of(rf"""{_NOUN}{p.STATE}, {_SPEAKER} (?:keeps )?(?:{p.SAYS}|{p.ASKED_OF_ME}),
+    (?:i|we) {p.DONE}, {p.INTENDS}, need to, gotta, ask (?:the |my )?{p.CLINICIAN}""")
+# And these only after a word such as "and".
+_JOINED = p.any_of(
+    f"i, we, if, maybe, don't, {p.BARE_MUST}, {p.WONDERS}, {p.PROMISED}, {p.DECIDED}, {p.FEELS}, {p.REMINDER}"
 )
 _CUT = p.pattern(
-    rf"(?<![\w'’-])(?:(?P<lead>(?:{p.FILLER}\b[, ]+){{1,6}}(?:{p.WHEN},? )?)?{_OPENER}|(?P<turn>{p.TURN}))(?![\w-])"
+    rf"(?<![\w'’-])(?:(?P<lead>(?:{p.FILLER}\b[, ]+){{1,6}}(?:{p.WHEN},? )?)?"
+    rf"(?:(?P<own>{_OWN})|(?P<loose>{_LOOSE})|{_JOINED})|(?P<turn>{p.TURN}))(?![\w-])"
 )
 _TURNS = p.pattern(rf"\b{p.TURN}\b")
 _HESITATES = p.pattern(rf"(?:{p.HESITATION}[, ]+)+")
 _FILLERS = p.pattern(rf"\b(?:{p.FILLER}|{p.WHEN}|{p.NOTED}|{p.CORRECTING})\b")
 # After one of these, what follows is part of the same thought.
-_BINDS = p.pattern(
-    rf"""\b(?:{p.SAYS}|{p.SUPPOSING}|{p.NOTED}|{p.REMINDER}|{p.DECIDED}|{p.FEELS}|think|guess|reckon|know|sure
-    |that|which|what|when|where|why|how|because|cause|since|until|before|after|while|like|means|is|do|to|of|for|about
-    |with|at|in|on|from|by|the|a|my|i|we|you|he|she|they|not|check|whole|all|things?|something
-    |(?:told|promised|tell)\ (?:(?:my|the)\ )?\w+)[,:]?\ $""".replace("\n    ", "")
-)
+_BINDING = p.any_of(rf"""{p.SUPPOSING}, {p.NOTED}, {p.REMINDER}, which, what, where, why, how, because, cause,
+    (?:{p.SAYS}|{p.DECIDED}|{p.FEELS}|think|guess|reckon|know|sure|check|things?)(?: that)?, something, since,
+    (?<!remember )when, until, before, after, while, like, is, do, to, of, for, about, with, at, in, on, from,
+    by, the, a, my, i, we, you, he, she, they, not, \w+['’](?:t|d|ll), would, will, might, whole, all,
+    (?:told|promised|tell) (?:my |the )?\w+""")
+_BINDS = p.pattern(rf"\b{_BINDING}[,:]? $")
 _CONDITION = p.pattern(rf"(?:{p.FILLER}\W+)*(?:if|unless|in case|suppose|supposing|imagine|what if)\b")
 _CONSEQUENCE = p.pattern(
     r"\w\W+(?:then |(?:i|we)(?:['’](?:ll|d)| (?:will|would|might|could|need|have to|should)))"
@@ -87,7 +93,7 @@ def _begins_anew(before: str, found: re.Match[str], rambles: bool) -> bool:
         return False
     if found["turn"] or _TURNS.search(lead):
         return True
-    if _CONDITION.match(before) and not _CONSEQUENCE.search(before.partition("if ")[2]):
+    if (condition := _CONDITION.match(before)) and not _CONSEQUENCE.search(before, condition.end()):
         return False
     if lead and not _HESITATES.fullmatch(lead):
         return True

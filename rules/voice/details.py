@@ -35,6 +35,7 @@ class Details:
     amount: Decimal | None = None
     currency: str | None = None
     remarks: tuple[str, ...] = ()
+    corrected: bool = False  # by the speaker
     doubt: str = ""  # the words that leave the day or the sum open
     words: tuple[str, ...] = ()  # those that the day and the sum were read from
 
@@ -58,6 +59,7 @@ def details_of(text: str, dates: Sequence[FoundDate], today: date) -> Details:
         doubt = doubt or text[sums[0].start : sums[1].end]
     outside = [each for each in times_in(text) if not any(day.start < each.end <= day.end for day in dates)]
     clock = next(iter(_as_corrected(text, outside, remarks)), None)
+    corrected = bool(remarks)
     if clock and clock.assumed:
         remarks.append(f'"{clock.text}" is taken as {clock.time:%H:%M}.')
     if dated and dated.assumption:
@@ -69,6 +71,7 @@ def details_of(text: str, dates: Sequence[FoundDate], today: date) -> Details:
         amount=owed.value if owed else None,
         currency=owed.currency if owed else None,
         remarks=tuple(remarks),
+        corrected=corrected,
         doubt=doubt,
         words=tuple(each.text for each in (dated, owed) if each),
     )
@@ -80,8 +83,7 @@ def _days(text: str, dated: FoundDate, live: Sequence[FoundDate]) -> tuple[tuple
     if other and _EITHER.fullmatch(text, dated.end, other.start):
         days, said = days | set(_readings(other)), text[dated.start : other.end]
     elif unfinished := _LEFT_OPEN.match(text, dated.end):
-        if not unfinished[0].lower().endswith("not") or len(unfinished[0].split()) > 1:
-            return tuple(sorted(days)), said, text[dated.start : unfinished.end()]
+        return tuple(sorted(days)), said, text[dated.start : unfinished.end()]
     return tuple(sorted(days)), said, said if len(days) > 1 else ""
 
 

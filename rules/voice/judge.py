@@ -1,5 +1,6 @@
 """What a memo raises, what it leaves in memory, and what it leaves to be asked."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -35,6 +36,7 @@ _CHARGE = p.pattern(r"\b(?:bill|invoice|rent|fine|fees?|rates|premium|instal+men
 _GOES_TO = p.pattern(
     r"(?:be (?:at|there)|go to|see|meet|attend)\b|.*\bappointment (?:is )?(?:with|on|at|tomorrow)\b"
 )
+_APPLYING = p.pattern(r"\b(?:renew|apply|lodge|extend)\b")
 _ARRANGING = p.pattern(rf"{p.VERB}\b")
 _PRESSING = p.pattern(
     r"(?<!not )(?<!n't )\b(?:urgent(?:ly)?|asap|as soon as possible|right away|immediately|overdue)\b"
@@ -129,7 +131,7 @@ class MemoJudge:
         if statement.sort is Sort.PROMISE:
             return Kind.BILL if is_bill else Kind.TASK, "spoken_promise"
         attends = details.days and _GOES_TO.match(statement.gist) and not _ARRANGING.match(statement.gist)
-        if self.words.is_legal(text) and details.days and not is_bill:
+        if self.words.is_legal(text) and (details.days or _APPLYING.search(text)) and not is_bill:
             return Kind.LEGAL, "spoken_legal_date"
         if statement.sort is Sort.APPOINTMENT or attends:
             return Kind.APPOINTMENT, "spoken_appointment"
@@ -162,7 +164,7 @@ class MemoJudge:
             _VERSION,
             rule_id,
             kind,
-            _title(statement),
+            _title(statement, priced=kind is Kind.BILL),
             part=part,
             sentence=statement.text,
             citation=cited,
@@ -175,16 +177,17 @@ class MemoJudge:
         )
 
 
-def _title(statement: Statement) -> str:
-    """Without a closing "by Friday": the brief gives the day itself, and is read on other days."""
+def _title(statement: Statement, *, priced: bool = False) -> str:
+    """Without its "by Friday" or its sum: the brief gives both itself, and is read on other days."""
     text, details = _HESITATION.sub("", statement.gist).strip(" ,.;!"), statement.details
-    before, said, after = text.rpartition(details.day_text) if details.day else ("", "", "")
-    if said and not after and not details.remarks and len(before.split()) >= 2:
-        words = before.split()
-        if words[-1].lower() in ("by", "on", "before") and words[-2].lower() not in ("is", "due"):
-            text = " ".join(words[:-1]).rstrip(",")
-        elif words[-1].lower() not in ("by", "on", "before", "is", "due", "for", "until", "of", "to", "in"):
-            text = " ".join(words).rstrip(",")
+    shorter = text
+    if details.days and not details.corrected:
+        day = rf",? (?:(?:by|on|before) |(?=to(?:day|morrow|night))){re.escape(details.day_text)}(?![\w'’])"
+        shorter = re.sub(rf"(?<! for)(?<! is)(?<! until){day}", "", text, count=1, flags=re.IGNORECASE)
+    if priced and details.amount and not details.corrected:
+        shorter = re.sub(rf",? (?:of |for )?{re.escape(details.words[-1])}$", "", shorter)
+    is_whole = " " in shorter and not shorter.endswith((" is", " are"))
+    text = shorter if is_whole else text
     return text[:1].upper() + text[1:]
 
 

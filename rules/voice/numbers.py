@@ -9,8 +9,8 @@ from typing import NamedTuple
 from rules.amounts import FoundAmount, find_amounts
 from rules.voice.phrases import any_of, pattern
 
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen"""
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _VALUES = {word: value for value, word in enumerate(_SMALL.split())} | {
     word: 10 * value for value, word in enumerate(_TENS.split(), 2)
@@ -29,8 +29,10 @@ _CENTS = pattern(
 
 _HOUR = rf"(?:{any_of(', '.join(_SMALL.split()[1:13]))}|[01]?\d|2[0-3])"
 _TIME = pattern(
-    rf"(?<![\w$£€:./-])(?P<at>at |from )?(?:(?P<noon>noon|midday)|(?:(?P<part>half past|quarter past|quarter to) )?"
-    rf"(?P<hour>{_HOUR})(?:(?P<mark>[:. ]|(?<=\d)(?=[0-5]\d ?[ap]))(?P<minute>[0-5]\d|(?=\w+t(?:y|een)|ten){_UNDER_100}))?"
+    r"(?<![\w$£€:./-])(?P<at>at |from )?(?:(?P<noon>noon|midday)|(?:(?P<part>half past|quarter past"
+    r"|quarter to) )?"
+    rf"(?P<hour>{_HOUR})(?:(?P<mark>[:. ]|(?<=\d)(?=[0-5]\d ?[ap]))(?P<minute>[0-5]\d|(?=\w+t(?:y|een)"
+    rf"|ten){_UNDER_100}))?"
     r"(?: ?(?P<half>[ap])\.?m\b\.?| (?P<clock>o['’]?clock))?)(?![\w/:-]|\.\d)"
 )
 _ENDS_A_TIME = pattern(

@@ -22,25 +22,28 @@ CONNECTOR = any_of("""and, but, so, also, oh, then, plus, okay, ok, right, alrig
     back to personal(?: stuff)?""")
 FILLER = rf"(?:{HESITATION}|{CONNECTOR})"
 # These change the subject, whatever follows them.
-TURN = any_of("""oh and, oh also, oh yeah, and also, anyway, anyways, by the way, one more thing, another thing,
-    last thing, what else, before i forget, while i remember, that reminds me, separately, okay so, ok so,
-    personal stuff, back to personal""")
+TURN = any_of("""oh and, oh also, oh yeah, and also, anyway, anyways, by the way, one more thing,
+    another thing, last thing, what else, before i forget, while i remember, that reminds me, separately,
+    okay so, ok so, personal stuff, back to personal""")
 
 WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 WHEN = any_of(rf"""today, tonight, tomorrow(?: morning| afternoon| evening| night)?,
     (?:on |by |before |this |next )?{WEEKDAY}(?: morning| afternoon| evening| night)?,
-    (?:this|next) (?:week|weekend|month|morning|afternoon|evening), (?:on|by|before) the [\w-]+(?:st|nd|rd|th),
-    at some point""")
+    (?:this|next) (?:week|weekend|month|morning|afternoon|evening),
+    (?:on|by|before) the [\w-]+(?:st|nd|rd|th), at some point""")
 
-VERB = any_of("""call, ring, phone, email, text, message, pay, buy, book, renew, cancel, send, post, mail, order,
-    pick up, drop off, collect, return, submit, lodge, file, sign, fill (?:in|out|up), apply, register, enrol+,
-    schedule, reschedule, arrange, organi[sz]e, sort out, fix, repair, replace, clean, wash, water, mow, feed,
-    take, bring, get, grab, put, print, scan, check, chase, follow up, reply, rsvp, confirm, transfer, top up,
-    refill, update, back up, finish, write, find, look (?:into|up|for), ask, tell, invite, thank, visit, pack,
-    change, claim, contact, make, move, sell, defrost, charge, upload, download, set up, give, do(?= (?:the|my))""")
+VERB = any_of("""call, ring, phone, email, text, message, pay, buy, book, renew, cancel, send, post, mail,
+    order, pick up, drop off, collect, return, submit, lodge, file, sign, fill (?:in|out|up), apply, register,
+    enrol+, schedule, reschedule, arrange, organi[sz]e, sort out, fix, repair, replace, clean, wash, water,
+    mow, feed, take, bring, get, grab, put, print, scan, check, chase, follow up, reply, rsvp, confirm,
+    transfer, top up, refill, update, back up, finish, write, find, look (?:into|up|for), ask, tell, invite,
+    thank, visit, pack, change, dig out, rebook, claim, contact, make, move, sell, defrost, charge, upload,
+    download, set up, give, do(?= (?:the|my))""")
 
-_ADVERB = any_of("""really, still, also, just, do, definitely, absolutely, probably, actually, urgently, honestly,
-    seriously, like, u+m+, u+h+, then, now, only, finally, kind of""")
+ERRAND = any_of("call, ring, phone, email, text, pay, book, renew, cancel, send, order, chase, return")
+
+_ADVERB = any_of("""really, still, also, just, do, definitely, absolutely, probably, actually, urgently,
+    honestly, seriously, like, u+m+, u+h+, then, now, only, finally, kind of""")
 ADVERBS = rf"(?:{_ADVERB},? )*"
 _MUST = any_of("""needs? to, have to, have got to, got to, gotta, must, should, ought to, had better, better,
     (?:am|are) (?:supposed|meant) to, (?:will|am going to|are going to|am gonna) (?:need|have) to,
@@ -51,8 +54,9 @@ _MUST_JOINED = any_of("""'ve {A}got to, 've {A}gotta, 'll {A}(?:need|have) to, '
 )
 OBLIGED = rf"(?:i|we)(?: {ADVERBS}{_MUST}|{_MUST_JOINED})"
 REMINDER = any_of(r"""(?:can you |please )?remind (?:me|myself)(?: to| about| that| of)?,
-    (?:don't|do not|mustn't|must not|can't) (?:let me )?forget(?: to| about| that)?, remember to, make sure to,
-    make sure (?:that )?(?:i|we), reminder(?: to)?, to-?do(?: list)?, to do(?=:), task(?=:)""")
+    (?:don't|do not|mustn't|must not|can't) (?:let me )?forget(?: to| about| that)?, don't want to forget to,
+    remember to, make sure to, make sure (?:that )?(?:i|we), reminder(?: to)?, to-?do(?: list)?, to do(?=:),
+    task(?=:)""")
 BARE_MUST = rf"{ADVERBS}{any_of('need to, have to, got to, gotta, must, should')}"
 INTENDS = r"(?:i|we)(?:'ll|’ll| will| shall|(?:['’]?m| am|['’]re| are) (?:going to|gonna)| plan to| want to)"
 _SOMEONE = r"(?:[\w'’-]+ ){1,4}?"
@@ -63,46 +67,56 @@ PROMISED = any_of(rf"""(?:i|we)(?:'ve| have)? {ADVERBS}promised, promised,
     (?:i|we) {ADVERBS}owe""")
 ASKED_OF_ME = any_of("asked (?:me|us) to, (?:wants|needs) (?:me|us) to")
 DECIDED = any_of(rf"""(?:i|we)(?:'ve| have)? {ADVERBS}(?:decided|settled on|chosen?|opted),
-    decided (?:to|not|on|against|that), decision(?=:| made| is), outcome(?=:| of| for), (?:i|we)(?:'ve| have)? made (?:a|the) decision,
+    decided (?:to|not|on|against|that), decision(?=:| made| is), we(?:'re| are) not going to,
+    outcome(?=:| of| for), (?:i|we)(?:'ve| have)? made (?:a|the) decision,
     (?:i|we)(?:'ve| have)? made up (?:my|our) minds?,
     (?:i|we)(?:'m|'re| am| are) {ADVERBS}(?:going|sticking) with (?=the|a|option|plan)\w+""")
-WONDERS = any_of("""i wonder, i(?:'m| am| was| keep) wondering, wondering, question(?=:| for| is), should (?:i|we),
-    i(?:'m| am) not sure (?:if|whether), not sure (?:if|whether), do (?:i|we) (?:need|have), how (?:do|can) (?:i|we),
-    how much (?:is|does|do|would), why (?:is|does|do|did), is it worth, what if""")
-_MOOD = any_of("""happy, sad, tired, exhausted, grateful, thankful, proud, worried, anxious, nervous, stressed,
-    excited, glad, relieved, frustrated, lonely, overwhelmed, angry, upset, scared, lucky""")
+WONDERS = any_of("""i wonder, i(?:'m| am| was| keep) wondering, wondering, question(?=:| for| is),
+    should (?:i|we), i(?:'m| am) not sure (?:if|whether), not sure (?:if|whether), do (?:i|we) (?:need|have),
+    how (?:do|can) (?:i|we), how much (?:is|does|do|would), why (?:is|does|do|did), is it worth, what if""")
+_MOOD = any_of("""happy, sad, tired, exhausted, grateful, thankful, proud, worried, anxious, nervous,
+    stressed, excited, glad, relieved, frustrated, lonely, overwhelmed, angry, upset, annoyed, scared,
+    lucky""")
 FEELS = any_of(rf"""i {ADVERBS}(?:feel|felt|reali[sz]ed?|noticed|miss|regret|love|loved|enjoyed|hate),
     (?:i(?:'m|'ve been| am| have been| was) )?{ADVERBS}feeling, i(?:'ve| have) (?:noticed|reali[sz]ed),
     i(?:'m|'ve been| am| have been| was) {ADVERBS}(?:so |a bit |very |pretty |quite )?{_MOOD},
-    i(?:'ve been| have been| keep) thinking, looking back, it (?:felt|feels), journal(?=:), reflection(?=:),
+    (?:i've |i have )?been thinking, i keep thinking, it makes me, looking back, it (?:felt|feels),
+    journal(?=:), reflection(?=:),
     (?:today|it) was (?:such )?(?:an? )?{ADVERBS}(?:so )?(?:good|great|lovely|nice|hard|rough|long|bad)""")
 NOTED = any_of("""remember that, note that, for the record, fyi, for future reference, just so i remember,
     (?:make a )?note to self, fact(?=:)""")
 MATERIAL = any_of("book, article, paper, podcast, video, course, talk, lecture, documentary, tutorial, novel")
 SAVES = any_of(rf"""(?:i )?(?:want|would like|'d like|wanna)(?: to)? (?:read|watch|listen to|learn|study),
     i'd like to (?:read|watch|listen to|learn|study), (?:reading|watch) list, to (?:read|watch)(?=:),
-    save (?:this|that|the) {MATERIAL}, {MATERIAL} (?:to (?:read|watch)|recommendation), worth (?:reading|watching),
-    next step (?:for|in|on|with), (?:i )?left off (?:at|on), (?:i )?got up to (?:chapter|lesson|page|unit)""")
-SAYS = any_of("""said, says, saying, told (?:me|us), tells (?:me|us), telling (?:me|us), reckons, thinks, wrote,
-    texted(?: me)?, was like, goes, mentioned, claims, suggested, suggests, asked(?! (?:me|us) to)""")
-DONE = any_of("""paid, called, rang, phoned, emailed, sent, booked, renewed, cancell?ed, bought, ordered, returned,
-    submitted, lodged, filed, signed, finished, fixed, sorted, picked up, dropped off, posted, did, done, went""")
-DENIED = any_of(r"""(?:don't|do not|doesn't|does not|won't|will not|didn't|no longer|never) (?:\w+ ){0,2}?(?:need|have) to,
-    (?:don't|do not) want to, no need (?:to|for), needn't, (?:don't|do not) (?:think|bother|remind|need),
-    (?:not|never|n't|didn't|haven't) promised?, nothing to (?:do|pay)""")
-SUPPOSING = any_of("""if, unless, in case, maybe, perhaps, suppose, supposing, imagine, hypothetically, in theory,
-    some ?day, one day, might, i wish, whether, otherwise, i thought, i dreamt, i dreamed, used to""")
-STATE = any_of("""is, are, was, were, expires?, expired, runs out, ends, starts, renews, costs, has, needs, lives,
-    takes, likes, failed, bounced, arrives, leaves, closes""")
-CORRECTING = any_of("""no, nope, sorry, wait, actually, i mean, i meant, make that, make it, or rather, rather,
-    scratch that, correction, hang on""")
+    save (?:this|that|the) {MATERIAL}, {MATERIAL} (?:to (?:read|watch)|recommendation),
+    worth (?:reading|watching), next step (?:for|in|on|with), (?:i )?left off (?:at|on),
+    (?:i )?got up to (?:chapter|lesson|page|unit)""")
+SAYS = any_of("""said, says, saying, told (?:me|us), tells (?:me|us), telling (?:me|us), reckons, thinks,
+    wrote, texted(?: me)?, was like, mentioned, claims, suggested, suggests,
+    asked (?:me |us )?(?:if|whether)""")
+DONE = any_of("""paid, called, rang, phoned, emailed, sent, booked, renewed, cancell?ed, bought, ordered,
+    returned, submitted, lodged, filed, signed, finished, fixed, sorted, picked up, dropped off, posted, did,
+    done, went""")
+DENIED = any_of(r"""(?:(?:do|does|did|wo)(?:n't| not)|will not|no longer|never) (?:\w+ ){0,2}?(?:need|have) to,
+    (?:don't|do not) want to(?! forget), not sure (?:that )?(?:i|we), no need (?:to|for), needn't,
+    (?:don't|do not) (?:think|bother|remind|need), (?:not|never|n't|didn't|haven't) promised?,
+    nothing to (?:do|pay)""")
+SUPPOSING = any_of("""if, unless, in case, maybe, perhaps, suppose, supposing, imagine, hypothetically,
+    in theory, some ?day, one day, might, i wish, whether, otherwise, i thought, i dreamt, i dreamed,
+    used to""")
+STATE = any_of("""is, are, was, were, expires?, expired, runs out, ends, starts, renews, costs, has, needs,
+    lives, takes, likes, failed, bounced, moved, arrives, leaves, closes""")
+CORRECTING = any_of("""no, nope, sorry, wait, actually, i mean, i meant, make that, make it, or rather,
+    rather, scratch that, correction, hang on""")
 TAKEN_BACK = any_of(rf"""scratch that, never ?mind, forget (?:that|it), cancel that, ignore that, strike that,
-    (?:i(?:'ve| have)? )?already {DONE} (?:that|it), i(?:'ve| have)? {DONE} (?:that|it)(?: already| yesterday)?,
+    (?:i(?:'ve| have)? )?already {DONE} (?:that|it),
+    i(?:'ve| have)? {DONE} (?:that|it)(?: already| yesterday)?,
     (?:that|it)(?:'s| is) (?:already (?:been )?{DONE}|done|paid|sorted), no i don't, no need(?! to)""")
-CLINICIAN = any_of(r"""doctor, doc, dr\.?, gp, dentist, physio\w*, specialist, nurse, pharmacist, surgeon, midwife,
-    optometrist, therapist, \w+ologist, psychiatrist, pa?ediatrician""")
+CLINICIAN = any_of(r"""doctor, doc, dr\.?, gp, dentist, physio\w*, specialist, nurse, pharmacist, surgeon,
+    midwife, optometrist, therapist, \w+ologist, psychiatrist, pa?ediatrician""")
 
-WORK_TALK = any_of(r"""for work(?! out), at work, work (?:thing|things|stuff|note|notes|task|item|wise|related),
-    work-related, on the work (?:side|front), work(?=:), my (?:boss|manager|line manager), stand-?up meeting,
-    standup, (?:the|our|a) clients?, sprint (?:review|planning), (?:team|board|staff) meeting, okrs?,
+WORK_TALK = any_of(r"""for work(?! out), at work,
+    work (?:thing|things|stuff|note|notes|task|item|wise|related), work-related, on the work (?:side|front),
+    work(?=:), my (?:boss|manager|line manager), stand-?up meeting, standup, (?:the|our|a) clients?,
+    sprint (?:review|planning), (?:team|board|staff) meeting, okrs?,
     quarterly (?:report|figures|review|numbers), q[1-4] (?:report|figures|numbers|roadmap|budget|forecast)""")

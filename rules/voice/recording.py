@@ -10,8 +10,10 @@ from rules.records.settings import Settings
 
 # As in 2026-07-29, 20260729_073000, "2026-07-29 at 7.30.00 pm", and a recorder's 260729_0730.
 _STAMP = re.compile(
-    r"(?<!\d)(?:(?P<year>20\d\d)|(?P<short>[2-4]\d)(?=\d{4}_\d{4}))(?P<gap>[-_. ]?)(?P<month>[01]\d)(?P=gap)(?P<day>[0-3]\d)"
-    r"(?:(?:[T_ -]| at |_at_)?(?P<hour>[0-2]\d|\d(?=[.:]))[-_.:h]?(?P<minute>[0-5]\d)(?:[-_.:m]?[0-5]\d(?:\.?\d{3,6})?)?"
+    r"(?<!\d)(?:(?P<year>20\d\d)|(?P<short>[2-4]\d)(?=\d{4}_\d{4}))(?P<gap>[-_. ]?)(?P<month>[01]\d)(?P=gap)"
+    r"(?P<day>[0-3]\d)"
+    r"(?:(?:[T_ -]| at |_at_)?(?P<hour>[0-2]\d|\d(?=[.:]))[-_.:h]?(?P<minute>[0-5]\d)(?:[-_.:m]?[0-5]\d"
+    r"(?:\.?\d{3,6})?)?"
     r"(?P<utc>Z)?(?:\s?(?P<half>[AaPp])[Mm])?)?(?!\d)"
 )
 
@@ -19,7 +21,7 @@ _STAMP = re.compile(
 def recorded(
     stem: str, stated: datetime | None, saved: datetime, now: datetime, settings: Settings, reader: DateReader
 ) -> tuple[datetime, str]:
-    """With what said so. `stated` is the audio's metadata. A name's day that is yet to come is its subject."""
+    """With what said so. `stated` is the audio's metadata. A named day that is yet to come is a subject."""
     zone = settings.zone
     others = [
         (each.astimezone(zone), by) for each, by in ((stated, "its metadata"), (saved, "its file")) if each

@@ -24,19 +24,23 @@ _MARKUP = re.compile(r"^\s*(?:(?:[-*+•]|\d{1,3}[.)])\s+(?!\[[ xX]\])|[-*+]\s+|
 _WORK_TALK = p.pattern(rf"\b{p.WORK_TALK}(?!\w)")
 _FILLERS = p.pattern(rf"\b(?:{p.FILLER}|some|an?|quick|first|this|is|few|of|couple|just)\b")
 _NEW_SUBJECT = p.pattern(
-    rf"(?:{p.FILLER}\W+)*(?:anyway|separately|personal\w*|back to|at home|home|not work|non-work|enough (?:about|of) work)\b"
+    rf"(?:{p.FILLER}\W+)*(?:anyway|separately|personal\w*|back to|at home|home|not work|non-work|enough "
+    r"(?:about|of) work)\b"
 )
 _JOINS = p.pattern(rf"(?:{p.HESITATION}\W+)*(?:and|but|also|oh|plus|{p.TURN})\b")
 _OWN_MATTER = p.pattern(rf"\b(?:{p.OBLIGED}|{p.REMINDER}|{p.PROMISED}|{p.DECIDED}|{p.STATE})\b")
 _REFERS_BACK = p.pattern(
-    rf"(?:{p.FILLER}\W+)*(?:(?:{p.OBLIGED}|{p.REMINDER}|{p.INTENDS}) (?:\w+ ){{1,2}})?(?:it|its|that|they|them|he|she|him)\b"
+    rf"(?:{p.FILLER}\W+)*(?:(?:{p.OBLIGED}|{p.REMINDER}|{p.INTENDS}) (?:\w+ ){{1,2}})?(?:it|its|that|they"
+    r"|them|he|she|him)\b"
 )
-_DIGIT = r"(?:\d+|zero|oh|one|two|three|four|five|six|seven|eight|nine|double|triple|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty)"
-_NUMBER_LABEL = p.any_of("""pin, pin number, code, passcode, combination, combo, cvv, cvc, otp, tfn, ssn, bsb, iban,
-    (?:card|account|passport|licen[cs]e|security|tax file|medicare|insurance|routing) number""")
+_DIGIT = p.any_of(r"""\d+, zero, oh, one, two, three, four, five, six, seven, eight, nine, double, triple,
+    \w+teen, (?:twen|thir|for|fif|six|seven|eigh|nine)ty""")
+_NUMBER_LABEL = p.any_of("""pin, pin number, code, passcode, combination, combo, cvv, cvc, otp, tfn, ssn, bsb,
+    iban, (?:card|account|passport|licen[cs]e|security|tax file|medicare|insurance|routing) number""")
 _SPOKEN_NUMBER = p.pattern(
     rf"(?<!post )(?<!zip )(?<!postal )(\b{_NUMBER_LABEL}\b(?:\W+[a-z'’]+){{0,7}}?\W+)"
-    rf"(?:[a-z]{{1,2}}[ -]?)?(?:{_DIGIT}(?:[ ,.-]+(?:(?:to|too|for) )?{_DIGIT}){{2,}}|\d\d+[ ,-]+\d\d+|\d{{3,}})\b"
+    rf"(?:[a-z]{{1,2}}[ -]?)?(?:{_DIGIT}(?:[ ,.-]+(?:(?:to|too|for) )?{_DIGIT}){{2,}}|\d\d+[ ,-]+\d\d+"
+    rf"|\d{{3,}})\b"
 )
 _WORD_LABEL = p.any_of("pass ?word, pass ?phrase, seed phrase, recovery (?:phrase|words), security answer")
 _SPOKEN_WORD = p.pattern(

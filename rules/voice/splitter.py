@@ -17,22 +17,31 @@ _TAKEN_BACK = p.pattern(
     rf"(?:(?:{p.FILLER}|{p.CORRECTING})\W+)*{p.TAKEN_BACK}(?:\W*$|[,.!]| (?:i|it|already|she|he|they)\b)"
 )
 _ADDS_DETAIL = p.pattern(
-    rf"(?:it|that|they|which)(?:['’]?s|['’]re| is| are| was| (?:has|needs) to be| costs?| comes to| expires?)\b"
+    r"(?:it|that|they|which)(?:['’]?s|['’]re| is| are| was| (?:has|needs) to be| costs?| comes to"
+    r"| expires?)\b"
     rf"|(?:due|by|before|deadline)\b|(?:{p.WHEN}|\W?[\d.,]+(?: \w+)?)(?: at the latest)?\W*$"
 )
 _EXPLAINS = p.pattern(
-    r"(?:because|the (?:reason|alternative|other option)|alternatives?|instead of|rather than|assuming|i['’]?m assuming"
-    r"|i assume|(?:(?:i|we)(?:['’]ll| will)?|let['’]?s) (?:review|revisit|(?:also )?considered)|review|revisit)\b"
+    r"(?:because|the (?:reason|alternative|other option)|alternatives?|instead of|rather than|assuming"
+    r"|i['’]?m assuming"
+    r"|i assume|(?:(?:i|we)(?:['’]ll| will)?|let['’]?s) (?:review|revisit|(?:also )?considered)|review"
+    r"|revisit)\b"
 )
 _POINTS_BACK = p.pattern(
-    r"\w+(?: up| off| out)? (?:it|that|them|this|him|her)\b(?! (?!by|before|on|to|back|off|up|out|in|this|next|to\w+|\w+day|and|about|again)\w)"
+    r"\w+(?: up| off| out)? (?:it|that|them|this|him|her)\b(?! (?!by|before|on|to|back|off|up|out|in|this"
+    r"|next|to\w+|\w+day|and|about|again)\w)"
 )
 _NEXT_TASK = p.pattern(
-    rf"(?:,? and(?: then| also)?|,(?: then)?| then) (?!(?:ask|tell|check|get|make|find|confirm|take|put|change|give) )"
+    r"(?:,? and(?: then| also)?|,(?: then)?| then) (?!(?:ask|tell|check|get|make|find|confirm|take|put"
+    r"|change|give) )"
     rf"(?={p.VERB} (?!(?:it|them|that|him|her|one|by|before|on|for|and)\b)\w)"
 )
 _GOES_ON = p.pattern(rf"(?:and|or) (?:then )?{p.VERB}\b")
 _SILENCED = (Sort.QUOTED, Sort.NEGATED, Sort.HYPOTHETICAL)
+_AFTERTHOUGHT = p.pattern(rf"(?<=\w),? (?:and|so|also) (?={p.ERRAND} (?:the|my|it|that|them|(?-i:[A-Z])))")
+_TAKES_A_VERB = p.pattern(r"\b(?:to|will|would|can|could|let|usually|always|often|you|they)\b|['’](?:ll|d)\b")
+_PLAIN = (Sort.REMARK, Sort.FACT, Sort.DEADLINE, Sort.APPOINTMENT, Sort.DONE)
+_ANTECEDENTS = (Sort.REMARK, Sort.DEADLINE, Sort.QUOTED)
 _MOST_JOINED = 600  # characters
 
 
@@ -68,6 +77,12 @@ class Splitter:
         details = self._details(text)
         sort, cue = sort_of(passage.text, dated=bool(details.days))
         whole = Statement(sort, text, passage, details, text, passage.unsure)
+        afterthought = _AFTERTHOUGHT.search(text) if sort in _PLAIN else None
+        if afterthought and not _TAKES_A_VERB.search(text, 0, afterthought.start()):
+            for part in (text[: afterthought.start()], text[afterthought.end() :]):
+                unsure = tuple(span for span in passage.unsure if span in part)
+                yield from self._statements(passage.model_copy(update={"text": part, "unsure": unsure}))
+            return
         if sort is not Sort.TASK:
             yield replace(whole, is_hearsay=sort is Sort.QUOTED and bool(re.search(r"(?i)\b(?:i|we)\b", cue)))
             return
@@ -80,12 +95,14 @@ class Splitter:
         ]
         for (_, start), (end, _) in pairwise([(0, 0), *joints, (len(text), 0)]):
             part = text[start:end]
-            own = self._details(part)
+            own = self._details(text[max(start, len(cue)) : end])
+            if not (start or (own.days and _is_long(cue))):
+                own = self._details(part)
             if shared.days and not own.days:
                 own = replace(
                     own, days=shared.days, day_text=shared.day_text, doubt=own.doubt or shared.doubt
                 )
-            gist = text[max(start, len(cue) * (len(cue.split()) <= 8)) : end]
+            gist = text[max(start, 0 if _is_long(cue) else len(cue)) : end]
             unsure = tuple(span for span in passage.unsure if span in part)
             yield replace(whole, text=part, details=own, gist=gist, unsure=unsure)
 
@@ -118,7 +135,9 @@ class Splitter:
         return details_of(text, found, self.today)
 
 
-_ANTECEDENTS = (Sort.REMARK, Sort.DEADLINE, Sort.QUOTED)
+def _is_long(cue: str) -> bool:
+    """Whether it says something of its own before the "I need to"."""
+    return len(cue.split()) > 8
 
 
 def _filled(own: Details, earlier: Details) -> Details:
