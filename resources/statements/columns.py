@@ -37,9 +37,12 @@ class Column:
             return "date"
         named, numeric = self._money_named(), self.share(figure) >= 0.5
         # A column of money keeps its kind when its cells are spoilt, so that they are reported.
-        spoilt = self.share(lambda cell: re.search(r"\d", cell)) >= 0.5 and is_one_of(
-            self.heading, named or "net"
+        digits = self.share(lambda cell: re.search(r"\d", cell)) >= 0.5
+        worded = (
+            named in ("debit", "credit")
+            and self.share(lambda cell: len(cell) > 6 and not _is_line_type(cell)) > 0
         )
+        spoilt = (digits or worded) and is_one_of(self.heading, named or "net")
         if named and (numeric or spoilt or not self.cells):
             return named
         if not numeric:
@@ -109,7 +112,7 @@ class Layout:
         named += [
             each for each in texts if is_one_of(each.heading, "reference") and each.share(_has_words) > 0.5
         ]
-        if named:
+        if named := named or [each for each in texts if each.says("note")]:
             return named
         wordy = [each for each in texts if each.share(_has_words) > 0 and each is not self.account]
         longest = sorted(wordy, key=lambda each: -len(" ".join(set(each.cells))))[:3]

@@ -20,7 +20,7 @@ _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |^[^\W\d]{2}
 _NUMERIC = re.compile(
     r"(\d{1,4}) ?[-/.年년 ] ?(\d{1,2}) ?([-/.'月월 ]) ?(\d{1,4})[.日일]?(?: \d\d\.\d\d\.\d\d)?"
 )
-_COMPACT = re.compile(r"(\d{8})(?: ?\d{4}|[T ]?\d{6}(?:\.\d+)?)?(?: ?\[.*\]|Z)?")
+_COMPACT = re.compile(r"(\d{8})(?: ?\d{4}|[T ]?\d{6}(?:\.\d+)?)?(?: ?\[.*\]|Z|\.0)?")
 _FILLER = re.compile(r"(?<=\d)(?:st|nd|rd|th|er)\b|\b(?:de|of|г|r)\b", re.I)
 _IN_TEXT = re.compile(r"(?<![\d./-])\d{1,2}([-/.])\d{1,2}\1\d{4}(?!\d)")
 _YEARS = range(1950, 2100)
@@ -63,20 +63,21 @@ def settle_days(
     dated: Sequence[tuple[int, str]], others: Iterable[str], given: DateOrder | None, remarks: list[str]
 ) -> list[date]:
     """The day of each (line, text). `others` are the file's further dates and headings, as evidence."""
-    found = [readings(text, headed=True) for _, text in dated]
-    orders = list(_ORDERS)
-    for (line, _), each in zip(dated, found, strict=True):
-        if not each:
-            raise refusal(f"Line {line} has no real date with a year", MEND_LINE)
-        if not (orders := [order for order in orders if order in each]):
-            raise refusal(f"The date on line {line} is in another order than those above it", MEND_LINE)
-    days = {order: [each[order] for each in found] for order in orders}
-    days = _with_year_settled(days, given)
+    days = _with_year_settled(_possible(dated), given)
     if len({tuple(each) for each in days.values()}) == 1:
         return next(iter(days.values()))
-    if order := _shown_by(others, set(days)) or (given if given in days else _sorted_in(days)):
+    dotted = all(
+        re.match(r"\d+\. ?\d+\.", text) for _, text in dated if len(set(readings(text).values())) != 1
+    )
+    if order := _shown_by(others, set(days)):
         return days[order]
-    if set(days) == {"dmy", "mdy"} and all(re.match(r"\d+\. ?\d+\.", text) for _, text in dated):
+    if given and given in days:
+        remarks += ["The dates have dots, yet were read month first, as set."] * (dotted and given == "mdy")
+        return days[given]
+    if order := _sorted_in(days):
+        remarks.append(f"The dates were read as {order}, the only order that leaves them sorted.")
+        return days[order]
+    if dotted and set(days) == {"dmy", "mdy"}:
         remarks.append("The dates were read day first, as dates with dots are written.")
         return days["dmy"]
     line, one, other = next(
@@ -90,6 +91,20 @@ def settle_days(
         "Say which with --date-order dmy or --date-order mdy.",
         "date_order_ambiguous",
     )
+
+
+def _possible(dated: Sequence[tuple[int, str]]) -> dict[str, list[date]]:
+    """The days under each order that fits every line."""
+    found = [readings(text, headed=True) for _, text in dated]
+    orders = list(_ORDERS)
+    for (line, text), each in zip(dated, found, strict=True):
+        orders = [order for order in orders if order in each]
+        # 31/02/24 is a mistake, and no day in 2031.
+        if not each or (set(each) == {"ymd"} and not re.match(r"00|[7-9]\d|\d\d\D\d+\D\d$", text)):
+            raise refusal(f"Line {line} has no real date with a year", MEND_LINE)
+        if not orders:
+            raise refusal(f"The date on line {line} is in another order than those above it", MEND_LINE)
+    return {order: [each[order] for each in found] for order in orders}
 
 
 def _numeric(first: str, second: str, third: str) -> Readings:

@@ -1,5 +1,6 @@
 """A line's description, from the several fields that a bank spreads it over."""
 
+import unicodedata
 from collections.abc import Iterable
 from itertools import islice
 
@@ -15,4 +16,4 @@ def joined(parts: Iterable[str]) -> str:
     for part in islice(filter(None, (one_line(part, _LONGEST) for part in parts)), _MOST_PARTS):
         if not any(part.casefold() in each.casefold() for each in kept):
             kept = [each for each in kept if not part.casefold().startswith(each.casefold())] + [part]
-    return one_line(" ".join(kept), _LONGEST)
+    return one_line(unicodedata.normalize("NFC", " ".join(kept)), _LONGEST)

@@ -72,6 +72,8 @@ def figure(text: str) -> Figure | None:
     if len(text) > 50:
         return None
     tidy = re.sub(r"(?<=\d)[.,]--?$", "", unicodedata.normalize("NFKC", text).translate(_TIDY).strip())
+    if re.fullmatch(r"-?[0-9][.,][0-9]+[eE][-+]?0?[0-9]|-?[0-9][eE][-+]0?[0-9]", tidy):
+        tidy = format(Decimal(tidy.replace(",", ".")), ".14f")
     if not (shape := _SHAPE.fullmatch(tidy)):
         return None
     before, digits, after = shape.groups()

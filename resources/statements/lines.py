@@ -49,7 +49,7 @@ class Lines:
         written = [row.at(column.at) for column in self._layout.dates]
         day = next((each for each in written if readings(each, headed=True)), "")
         has_money = any(not is_blank(row.at(column.at)) for column in self._money)
-        if self._states_a_balance(row, dated=bool(day)):
+        if not (day and self._moves_the_balance(row)) and self._states_a_balance(row, dated=bool(day)):
             return
         if any(is_one_of(row.at(column.at), "void") for column in self._statuses):
             self._leave("void", row)
@@ -66,10 +66,10 @@ class Lines:
         if first != day and re.search(r"\d", first):
             raise refusal(f"Line {row.line} has no real date with a year", MEND_LINE)
         unbooked = first != day and self._layout.dates[0].says("booking_date")
-        self.found.append(Line(row, day, self._pending or unbooked or _says_pending(row)))
+        self.found.append(Line(row, day, self._pending or unbooked or self._says_pending(row)))
 
     def _without_money(self, row: Row) -> None:
-        if not self.found and not self._layout.heading.cells:
+        if not self.found and not self._layout.heading.cells and sum(map(bool, row.cells)) < 3:
             return  # a preamble
         strays = (row.at(each.at) for each in self._layout.of_kind("text", "date"))
         if any((found := figure(cell)) and found.point for cell in strays):
@@ -87,7 +87,7 @@ class Lines:
             and not re.match(r"\d", first)
             and any(has(c, "total", "balance") for c in words)
         )
-        if self._pending or _says_pending(row):
+        if self._pending or self._says_pending(row):
             self._leave("undated", row)
         elif sums:
             return
@@ -111,6 +111,9 @@ class Lines:
     def _out_of_line(self, row: Row) -> bool:
         if not self.found and not self._layout.heading.cells:
             return False
+        spoilt = (row.at(each.at) for each in (self._layout.dates[0], *self._money))
+        if sum(cell[:1] in tuple("-0123456789") and len(cell) > 2 for cell in spoilt) > 1:
+            return True
         cells = row.cells if len(row.cells) > 2 else re.split(r"[;,\t|]", " ".join(row.cells))
         priced = len(row.cells) < 3 or any((found := figure(cell)) and found.point for cell in cells)
         return priced and looks_booked(cells) and not has(" ".join(cells), "total", "balance")
@@ -130,6 +133,23 @@ class Lines:
         words = [cell for cell in words if not currency_named(cell) and not is_one_of(cell, "in", "out")]
         return len(words) == 1 and is_label(words[0], "interim")
 
+    def _says_pending(self, row: Row) -> bool:
+        """A hotel's line may well be described as "Reservation"."""
+        told = {each.at for each in self._layout.descriptions}
+        cells = (cell for at, cell in enumerate(row.cells) if at not in told or cell.lower() == "pending")
+        return any(is_one_of(cell, "pending") for cell in cells)
+
+    def _moves_the_balance(self, row: Row) -> bool:
+        money, balances = (
+            {
+                found.digits
+                for each in columns
+                if (found := figure(row.at(each.at))) and found.digits.strip("0.,")
+            }
+            for columns in (self._money, self._balances)
+        )
+        return bool(money and balances) and not money & balances
+
     def _leave(self, why: str, row: Row) -> None:
         self._left_out.setdefault(why, []).append(row.line)
 
@@ -138,7 +158,3 @@ def unnamed_money(layout: Layout) -> list[Column]:
     """Whole numbers are taken for money only where nothing else looks more like it."""
     figures = layout.of_kind("figure")
     return [c for c in figures if any(f.point != "" or f.sign or f.unit for f in c.figures)] or figures
-
-
-def _says_pending(row: Row) -> bool:
-    return any(is_one_of(cell, "pending") for cell in row.cells)

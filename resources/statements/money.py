@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import combinations
+from itertools import pairwise
 
 from resources.statements.columns import Column
-from resources.statements.figures import currency_in
+from resources.statements.figures import currency_in, is_blank
 from resources.statements.ledger import Amounts, Ledger, leaning, negated
 from resources.statements.lines import unnamed_money
 from resources.statements.refusal import MEND_LINE, refusal
@@ -70,19 +70,21 @@ def _unnamed(ledger: Ledger) -> list[tuple[Column, ...]]:
     columns = unnamed_money(ledger.layout)[:_MOST_COLUMNS]
     pairs = [
         pair
-        for pair in combinations(columns, 2)
-        if pair[1].at - pair[0].at == 1
-        and not any(a and b for a, b in zip(*map(ledger.amounts, pair), strict=True))
+        for pair in pairwise(columns)
+        if not any(a and b for a, b in zip(*map(ledger.amounts, pair), strict=True))
         and all(any(ledger.amounts(each)) for each in pair)
     ]
     singles = [(each,) for each in columns if any(ledger.amounts(each)) and not any(each in p for p in pairs)]
-    whole = [each for each in (*pairs, *singles) if not _gaps(ledger, each)]
+    # A pair with a few gaps stays, to be refused, or the balance beside it would pass for the amount.
+    whole = [each for each in pairs if len(_gaps(ledger, each)) * 2 < len(ledger.lines)]
+    whole = [each for each in whole if each[1].at - each[0].at == 1 or not _gaps(ledger, each)]
+    whole += [each for each in singles if not _gaps(ledger, each)]
     return sorted(whole, key=lambda each: len(each) == 1 and min(ledger.amounts(each[0])) >= 0)
 
 
 def _gaps(ledger: Ledger, columns: tuple[Column, ...]) -> list[int]:
     cells = zip(ledger.lines, *map(ledger.cells, columns), strict=True)
-    return [line.row.line for line, *each in cells if not any(each)]
+    return [line.row.line for line, *each in cells if all(map(is_blank, each))]
 
 
 def _balances(ledger: Ledger, taken: tuple[Column, ...]) -> list[Column | None]:
@@ -164,9 +166,11 @@ def _refuse_a_tie(first: Money, read: list[Money]) -> None:
 def _vouch_for(ledger: Ledger, first: Money, choices: list[tuple[Column, ...]]) -> None:
     """With neither headings nor balances to go by, only one column may look like money in and out."""
     rivals = [each[0] for each in choices[1:] if ledger.amounts(each[0]) != first.amounts]
+    own = first.columns[0]
+    if min(ledger.amounts(own)) >= 0 and first.amounts == ledger.amounts(own):
+        rivals += [each for each in unnamed_money(ledger.layout) if each.at < own.at]
     if not rivals or len(first.columns) == 2:
         return
-    own = first.columns[0]
     if min(ledger.amounts(own)) >= 0 or any(min(ledger.amounts(each)) < 0 for each in rivals):
         raise refusal(f"Columns {own.at + 1} and {rivals[0].at + 1} may each be the amount", _ADD_HEADINGS)
     first.remarks.append(

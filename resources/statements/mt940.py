@@ -15,7 +15,7 @@ from rules.finance.statement import Balance, Statement, Transaction
 
 _TAG = re.compile(r"\s*(?:\{.*\{4:)?:(13D?|2[0158][A-Z]?|34F?|6[0-5][A-Z]?|86[A-Z]?|90[CD]|NS):(.*)", re.I)
 _END = re.compile(r"-(?:\}.*|XXX)?\s*|\{1:.*")
-_AMOUNT = r"([0-9]{1,18}(?:[,.][0-9]{0,4})?)(?![0-9,.])"
+_AMOUNT = r"([0-9]{1,18}(?:[,.][0-9]{0,4})?)(?![0-9,.]|\n[0-9]*,[0-9]*[NFS])"
 _LINE = re.compile(
     rf"(\d{{6}})(\d{{4}}|\d{{6}})? *([RE]?[CD])(?:[A-Z]|[A-Z]{{3}})? *{_AMOUNT}(.*)", re.I | re.S
 )
@@ -68,6 +68,8 @@ def read_mt940(text: str) -> Statement:
 
 def _fields(text: str) -> list[_Field]:
     fields = [_Field(0, "", [])]
+    if not re.search(r"\S\n", text):  # every line was padded
+        text = "\n".join(line.rstrip() for line in text.split("\n"))
     # Older German software ends its lines with "@@".
     for number, line in enumerate(re.split("\n|@@", re.sub("[\x01\x03]", "", text)), 1):
         if found := _TAG.match(line):

@@ -27,7 +27,8 @@ def read_qif(text: str, order: DateOrder | None) -> Statement:
     entries, remarks = [], list[str]()
     account, trades = "", 0
     for entry in _entries(text):
-        if entry.section == "account":
+        # Some programs go from the account straight to its transactions.
+        if entry.section == "account" and not figure(entry.values.get("T", "")):
             account = entry.values.get("N", "")
         elif entry.section in ("invst", "port"):
             trades += 1

@@ -85,7 +85,7 @@ def _ways(ledger: Ledger, column: Column) -> list[int] | None:
     meaning = {each: is_one_of(each, "in") - is_one_of(each, "out") for each in used}
     letters = next((pair for pair in _LETTERS if used <= set(pair)), None)
     headed = column.says("debit", "credit") or set(folded(column.heading).split()) == set(letters or "?")
-    if letters and (len(used) == 2 or headed or used == {"d"}):
+    if letters and (headed or (len(used) == 2 and not column.says("description")) or used == {"d"}):
         meaning = {letters[0]: -1, letters[1]: 1}
     if "" in cells and len(used) == 1 and (headed or used <= {"cr", "dr"}):
         meaning[""] = -meaning[next(iter(used))]

@@ -70,6 +70,8 @@ def _tables(found: list[Section], remarks: list[str]) -> list[tuple[Section, Lay
             remarks.append(f"Left out as a summary: {on_lines([row.line for row in layout.booked])}.")
         elif layout.of_kind(*MONEY) and (priced := _priced(section, layout)):
             raise refusal(f"Line {priced[0].line} has no real date with a year, or no amount", MEND_LINE)
+        elif strays := [row.line for row in section.rows if looks_booked(row.cells)]:
+            remarks.append(f"Left out, under headings that name no date or amount: {on_lines(strays)}.")
     if not usable and not any(layout.of_kind(*MONEY) for _, layout in laid_out):
         raise refusal(
             "The file has no table with dates and amounts",
@@ -81,7 +83,7 @@ def _tables(found: list[Section], remarks: list[str]) -> list[tuple[Section, Lay
 def _priced(section: Section, layout: Layout) -> list[Row]:
     money = layout.of_kind(*MONEY)
     rows = (row for row in section.rows if not any(is_one_of(cell, "total", "closing") for cell in row.cells))
-    return [row for row in rows if any(figure(row.at(each.at)) for each in money)]
+    return [row for row in rows if any(re.search(r"\d", row.at(each.at)) for each in money)]
 
 
 def _refuse_rows_above(section: Section, layout: Layout) -> None:

@@ -36,7 +36,7 @@ def is_label(text: str, *lists: str) -> bool:
     """Whether the text is such a phrase and at most a date, as in "Closing balance as of 31/01"."""
     found = _pattern(lists).match(folded(text))
     rest = re.sub(r"\d+", "", folded(text)[found.end() :]).split() if found else []
-    words = " ".join(word for word in rest if not month_of(word))
+    words = " ".join(word for word in rest if not (month_of(word) and re.search(r"\d", text)))
     return bool(found) and (not words or is_one_of(words, "as_of"))
 
 

@@ -1,3 +1,4 @@
+import random
 import tomllib
 from decimal import Decimal
 from pathlib import Path
@@ -5,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from resources.statements import read_statement
+from rules.errors import InputError
+from rules.finance.statement import Statement
 
 LAYOUTS = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text(encoding="utf-8"))
 
@@ -20,3 +23,18 @@ def test_a_banks_own_layout_is_read_with_no_mapping(bank, tmp_path):
     assert case["says"] in booked[0].description
     if "agree" in case:
         assert statement.balances_agree is case["agree"]
+
+
+def test_a_damaged_file_is_read_or_refused_and_never_crashes(tmp_path):
+    chance, path, outcomes = random.Random(1), tmp_path / "export", set()
+    for case in LAYOUTS.values():
+        for _ in range(3):
+            text = case["text"]
+            at = chance.randrange(len(text))
+            junk = chance.choice(["", '"', "\n", ";", ",", "<", "9" * 30, "-", "\0"])
+            path.write_text(text[:at] + junk + text[at + chance.choice([0, 1, 20, 9999]) :], encoding="utf-8")
+            try:
+                outcomes.add(type(read_statement(path)))
+            except InputError as error:
+                outcomes.add(type(error))
+    assert outcomes == {Statement, InputError}
