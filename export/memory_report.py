@@ -52,7 +52,7 @@ def _understood(kept: Kept, settings: Settings) -> Iterator[str]:
     if fact.domain == "health" and is_question(fact):
         yield "It is in the brief in the days before a visit, until you forget it."
     elif supply:
-        yield f"The supply runs out on {spelt(supply.runs_out)} ({supply.runs_out}). You are reminded to refill it."
+        yield f"The supply runs out on {spelt(supply.runs_out)} ({supply.runs_out}). You are reminded."
     elif not fact.dates:
         yield "No date was found, so there will be no reminder. cos search finds it."
     yield from (f"Document: {each.name}. Place: {each.location}." for each in fact.document_references)

@@ -44,9 +44,7 @@ def number_in(cell: Cell, mark: str | None, *, is_count: bool) -> Decimal:
     text = cell.text
     if grouped := _GROUPED.fullmatch(text):
         if not (is_count or grouped[2] or mark):
-            raise cell.fault(
-                "has a mark that may be decimal or thousands. Write it with fewer decimals, or with no separator"
-            )
+            raise cell.fault("has a mark that may be decimal or thousands. Round it, or leave the mark out")
         is_thousands = is_count or grouped[2] or grouped[1] != mark
         text = text.replace(grouped[1], "" if is_thousands else ".")
     else:

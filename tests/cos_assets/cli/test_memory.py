@@ -146,7 +146,7 @@ def test_the_job_gains_the_domain_with_its_first_fact_and_an_older_job_still_run
     older = definitions.build_definitions(installation.home)
     remember(installation, PASSPORT)
     assert domains_in(older) == {"email"}
-    assert domains_in(definitions.build_definitions(installation.home)) == {"email", "memory"}
+    assert domains_in(definitions.build_definitions(installation.home)) == {"email", "memory", "immigration"}
     monkeypatch.setattr(launch, "build_definitions", lambda _: older)
     monkeypatch.setattr(stages, "run_child", lambda module, task, *_: _in_this_process(module, task))
     latest = installation.run_graph()
