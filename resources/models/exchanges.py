@@ -27,16 +27,16 @@ def usage_ledger(home: Home) -> Ledger[Usage]:
 
 
 class Exchanges:
-    """For one writer at a time, which the run lock ensures."""
+    """Each ledger has one writer at a time, which the run's or the build's lock ensures. Usage is shared."""
 
-    def __init__(self, home: Home) -> None:
-        self._ledger = Ledger(home.ledger("model-exchanges"), Exchange)
+    def __init__(self, home: Home, ledger: str = "model-exchanges") -> None:
+        self._ledger = Ledger(home.ledger(ledger), Exchange)
         self._usage = usage_ledger(home)
 
     def charge_interrupted(self) -> None:
         """Calls are made one by one, so only the last can have been cut short by a kill."""
-        last, charged = self._ledger.last(), self._usage.last()
-        if last and (charged is None or charged.call_id != last.usage.call_id):
+        last = self._ledger.last()
+        if last and all(each.call_id != last.usage.call_id for each in self._usage.newest_first()):
             self._usage.append(last.usage)
 
     def about(self, source_ids: Container[str]) -> dict[str, Exchange]:
