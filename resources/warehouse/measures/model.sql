@@ -17,7 +17,7 @@ with checked as (
         coalesce(histogram(model_usage.result) filter (model_usage.result <> 'answered'), map {})
             as failed_model_calls,
         sum(input_tokens + output_tokens) as model_tokens,
-        count(distinct run_id) filter (model_usage.result <> 'answered' and publication_id is null)
+        count(distinct run_id) filter (model_usage.result <> 'answered' and runs.result = 'unpublished')
             as briefs_lost_in_outages
     from model_usage
     left join runs using (run_id)
