@@ -7,6 +7,7 @@ from resources import layout
 from resources.artefacts import MANIFEST, Artefact, Chain, DamagedArtefact, file_fault
 from resources.home import Home
 from resources.ledger import Ledger
+from resources.personal_model.sealed import broken_seals
 from resources.publications import EXPORTED, receipts
 from rules.items.evidence import Evidence
 from rules.records.run import ArtefactRef, Breach, Receipt, Stage
@@ -23,7 +24,9 @@ def audit(home: Home) -> list[Breach]:
         if receipt.artefact not in listed:
             breaches.append(_unlisted(receipt.artefact))
         breaches += _export_faults(home, receipt)
-    return list(dict.fromkeys([*breaches, *_pointer_faults(home), *_evidence_faults(home)]))
+    return list(
+        dict.fromkeys([*breaches, *_pointer_faults(home), *_evidence_faults(home), *broken_seals(home)])
+    )
 
 
 def spot_check(home: Home, audited: Mapping[str, int]) -> tuple[list[Breach], dict[str, int]]:

@@ -39,6 +39,7 @@ COMMANDS = {
     "money": "money",
     "activity": "activity",
     "search": "search",
+    "model": "model",
     "mcp": "mcp",
     "inbox": "inbox",
     "task": "task",

@@ -12,6 +12,7 @@ from mcp.types import ToolAnnotations
 
 from export.mcp.desk import Desk
 from export.mcp.inbox import InboxTools
+from export.mcp.personal_model import ModelTools
 from export.mcp.reading import Reading
 from export.mcp.untrusted import NOTICE
 from export.mcp.writing import Writing
@@ -28,6 +29,7 @@ _INSTRUCTIONS = (
 
 def build_server(desk: Desk) -> MCPServer:
     reading, writing, box = Reading(desk), Writing(desk), InboxTools(desk)
+    model = ModelTools(desk)
     reads: list[Tool] = [
         reading.brief,
         reading.open_items,
@@ -36,6 +38,10 @@ def build_server(desk: Desk) -> MCPServer:
         reading.questions,
         box.inbox,
         box.skills,
+        model.personal_model,
+        model.provenance,
+        model.who_is,
+        model.last_dealt_with,
     ]
     writes: list[Tool] = [
         writing.remember,

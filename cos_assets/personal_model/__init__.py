@@ -1,0 +1,1 @@
+"""Building the personal model, apart from any brief. Only `assets` imports Dagster."""

@@ -1,0 +1,46 @@
+"""The scheduled build, for the daemon and for `cos reconcile` alike."""
+
+from contextlib import suppress
+from datetime import datetime
+
+from cos_assets.domains.activity import ACTIVITY
+from cos_assets.personal_model.building import LOCK, build_model
+from resources.alerts import raise_alert
+from resources.home import Home
+from resources.personal_model.store import Store, last_build
+from resources.recent_runs import is_locked
+from rules.errors import CosError
+from rules.personal_model.build import Build, is_due
+from rules.records.base import Notice
+
+# The brief has its own warning for each of these.
+_TOLD_ELSEWHERE = ("frames", "language_model")
+
+
+def build_is_due(home: Home, now: datetime) -> bool:
+    last = last_build(home)
+    if is_locked(home, LOCK) or not is_due(last, now, has_news=True):
+        return False
+    store = Store(home)
+    try:
+        return is_due(last, now, ACTIVITY.is_enabled(store.settings, home) or store.has_news())
+    except OSError:
+        return True  # the build will say which file
+
+
+def build_unattended(home: Home, at: datetime) -> Build:
+    """Nobody is watching, so a failure is told in the next brief, once a week."""
+    build = build_model(home, at)
+    for stage in (each for each in build.failures if each.name not in _TOLD_ELSEWHERE):
+        text = (
+            f"The personal model's {stage.name} stage failed. Briefs are not affected. Run: cos model status"
+        )
+        raise_alert(home, at, Notice(code="model_degraded", text=text), key=f"model_degraded {at:%G-%V}")
+    return build
+
+
+def build_if_due(home: Home, now: datetime) -> str | None:
+    """The build's status, or None if none ran. It never raises, since the reconciler has more to do."""
+    with suppress(CosError, OSError):
+        return build_unattended(home, now).status if build_is_due(home, now) else None
+    return "unfinished"

@@ -1,0 +1,1 @@
+"""The personal model: from windows of evidence to deltas, and from deltas to a snapshot."""
