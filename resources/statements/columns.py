@@ -87,6 +87,18 @@ class Layout:
             Column(at, self.heading.at(at), [row.at(at) for row in self.booked if not is_blank(row.at(at))])
             for at in range(width)
         ]
+        self._complete_the_pair()
+
+    def _complete_the_pair(self) -> None:
+        """Figures that fill just the gaps of the debits beside them are the credits, whatever their heading."""
+        known = self.of_kind("amount", "debit", "credit")
+        if len(known) != 1 or known[0].kind == "amount":
+            return
+        for other in (each for each in self.of_kind("figure") if abs(each.at - known[0].at) == 1):
+            cells = ((row.at(other.at), row.at(known[0].at)) for row in self.booked)
+            if not any(re.search("[1-9]", one) and re.search("[1-9]", two) for one, two in cells):
+                other.kind = "credit" if known[0].kind == "debit" else "debit"
+                return
 
     def of_kind(self, *kinds: str) -> list[Column]:
         return [each for each in self.columns if each.kind in kinds]

@@ -15,6 +15,8 @@ _LEFT_OUT = {
     "void": "Left out as failed or cancelled: {}.",
     "empty": "Left out for having no amount: {}.",
     "undated": "Left out as pending and without a date: {}.",
+    "unpriced": "Left out as pending and not yet charged: {}.",
+    "bare": "Left out as a balance, for having no description: {}.",
     "note": "Left out as a note, with a figure but no date: {}.",
 }
 
@@ -66,12 +68,32 @@ class Lines:
         if first != day and re.search(r"\d", first):
             raise refusal(f"Line {row.line} has no real date with a year", MEND_LINE)
         unbooked = first != day and self._layout.dates[0].says("booking_date")
-        self.found.append(Line(row, day, self._pending or unbooked or self._says_pending(row)))
+        pending = self._pending or unbooked or self._says_pending(row)
+        sides = self._layout.of_kind("debit", "credit")
+        if pending and any(each.cells for each in sides) and not any(row.at(each.at) for each in sides):
+            self._leave("unpriced", row)
+        elif self._is_bare_edge(row):
+            self._leave("bare", row)
+        else:
+            self.found.append(Line(row, day, pending))
+
+    def _is_bare_edge(self, row: Row) -> bool:
+        """With no headings, a short first or last row that alone has no words is the account's balance."""
+        booked = self._layout.booked
+        if self._layout.heading.cells or len(booked) < 3 or row not in (booked[0], booked[-1]):
+            return False
+        others = (each for each in booked if each is not row)
+        return not _has_words(row) and all(
+            _has_words(each) and len(each.cells) > len(row.cells) for each in others
+        )
 
     def _without_money(self, row: Row) -> None:
         if not self.found and not self._layout.heading.cells and sum(map(bool, row.cells)) < 3:
             return  # a preamble
-        strays = (row.at(each.at) for each in self._layout.of_kind("text", "date"))
+        sparse = [
+            each for each in self._layout.of_kind("figure") if len(each.cells) < len(self._layout.booked)
+        ]
+        strays = (row.at(each.at) for each in (*self._layout.of_kind("text", "date"), *sparse))
         if any((found := figure(cell)) and found.point for cell in strays):
             raise refusal(f"The amount on line {row.line} is not in the column of amounts", MEND_LINE)
         if row.line <= self._last or len(row.cells) > 1:
@@ -130,8 +152,11 @@ class Lines:
                 stated += [each._replace(sign=-1) if overdrawn else each for each in figures]
                 return True
         # "Balance" alone may also be a category or a way to pay, but then the row says more.
-        words = [cell for cell in words if not currency_named(cell) and not is_one_of(cell, "in", "out")]
-        return len(words) == 1 and is_label(words[0], "interim")
+        told = [row.at(column.at) for column in self._layout.descriptions]
+        words = [cell for cell in words if cell in told] or [
+            cell for cell in words if not currency_named(cell)
+        ]
+        return bool(words) and all(is_label(cell, "interim") for cell in words)
 
     def _says_pending(self, row: Row) -> bool:
         """A hotel's line may well be described as "Reservation"."""
@@ -158,3 +183,7 @@ def unnamed_money(layout: Layout) -> list[Column]:
     """Whole numbers are taken for money only where nothing else looks more like it."""
     figures = layout.of_kind("figure")
     return [c for c in figures if any(f.point != "" or f.sign or f.unit for f in c.figures)] or figures
+
+
+def _has_words(row: Row) -> bool:
+    return any(re.search(r"[^\W\d]{2}", cell) for cell in row.cells)

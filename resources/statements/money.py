@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from resources.statements.columns import Column
-from resources.statements.figures import currency_in, is_blank
+from resources.statements.figures import currency_in, figure, is_blank
 from resources.statements.ledger import Amounts, Ledger, leaning, negated
 from resources.statements.lines import unnamed_money
 from resources.statements.refusal import MEND_LINE, refusal
@@ -57,8 +57,23 @@ def _named(ledger: Ledger) -> list[tuple[Column, ...]]:
     choices += [(each,) for each in sorted(ledger.layout.of_kind("amount"), key=_rank)]
     if not debits or not credits:
         choices += [(each,) for each in (*debits, *credits)]
+    # An amount that contradicts the debit or credit beside it is in another currency.
+    if pair := next((each for each in choices if len(each) == 2 and not each[0].says("foreign")), None):
+        choices = [
+            each
+            for each in choices
+            if len(each) == 2 or _rank(each[0]) < _rank(pair[0]) or _echoes(ledger, each[0], pair)
+        ]
     choices.sort(key=lambda columns: (columns[0].says("foreign"), len(_gaps(ledger, columns))))
     return choices
+
+
+def _echoes(ledger: Ledger, column: Column, pair: tuple[Column, ...]) -> bool:
+    lines = zip(*(map(figure, ledger.cells(each)) for each in (column, *pair)), strict=True)
+    return all(
+        not own or not any(sides) or own.digits in (each.digits for each in sides if each)
+        for own, *sides in lines
+    )
 
 
 def _rank(column: Column) -> tuple[bool, ...]:
@@ -101,8 +116,12 @@ def _read(ledger: Ledger, money: Money, opening: Decimal | None) -> Money:
     if len(money.columns) == 2:
         money.amounts = _from_pair(ledger, money)
     elif first.kind in ("debit", "credit"):
-        amounts = ledger.amounts(first)
-        money.amounts = negated(amounts) if first.kind == "debit" and leaning(amounts) >= 0 else amounts
+        money.amounts = ledger.amounts(first)
+        if first.kind == "debit" and leaning(money.amounts) > 0:
+            money.remarks += ["The only column of amounts was read as money out, as it is headed."] * (
+                min(money.amounts) < 0
+            )
+            money.amounts = negated(money.amounts)
     else:
         money.amounts = directed(ledger, first, money.balance, opening, money.remarks)
     money.held = _held(ledger, money.amounts, money.balance)
@@ -167,11 +186,14 @@ def _vouch_for(ledger: Ledger, first: Money, choices: list[tuple[Column, ...]]) 
     """With neither headings nor balances to go by, only one column may look like money in and out."""
     rivals = [each[0] for each in choices[1:] if ledger.amounts(each[0]) != first.amounts]
     own = first.columns[0]
-    if min(ledger.amounts(own)) >= 0 and first.amounts == ledger.amounts(own):
+    if min(ledger.amounts(own)) >= 0:
         rivals += [each for each in unnamed_money(ledger.layout) if each.at < own.at]
     if not rivals or len(first.columns) == 2:
         return
-    if min(ledger.amounts(own)) >= 0 or any(min(ledger.amounts(each)) < 0 for each in rivals):
+    unsigned = min(ledger.amounts(own)) >= 0
+    if (unsigned and (min(first.amounts) >= 0 or any(each.at < own.at for each in rivals))) or any(
+        min(ledger.amounts(each)) < 0 for each in rivals
+    ):
         raise refusal(f"Columns {own.at + 1} and {rivals[0].at + 1} may each be the amount", _ADD_HEADINGS)
     first.remarks.append(
         f"With no headings, column {own.at + 1} was read as the amount. No balance bears it out."

@@ -103,14 +103,15 @@ def _is_card(ledger: Ledger, amounts: Amounts) -> bool:
         return len(plus) >= len(minus) or all(hint(text) > 0 for text in minus)
     if not all(hint(text) > 0 or (has(text, "any_payment") and not hint(text)) for text in minus):
         return False
-    if any(column.says("card_heading") for column in ledger.layout.columns):
+    telling = ("card_heading", "card") if minus and len(plus) > len(minus) else ("card_heading",)
+    if any(column.says(*telling) for column in ledger.layout.columns):
         return True
     return bool(minus) and sum(hint(text) < 0 for text in plus) > max(1, len(plus) / 2)
 
 
 def _may_be_a_card(ledger: Ledger, amounts: Amounts, balance: Column | None) -> bool:
     plus = [text for text, amount in zip(ledger.texts, amounts, strict=True) if amount > 0]
-    return not balance and len(plus) >= max(4, len(amounts) * 0.7) and sum(map(hint, plus)) <= 0
+    return not balance and len(plus) >= max(3, len(amounts) * 0.7) and sum(map(hint, plus)) <= 0
 
 
 def _by_balance(

@@ -10,6 +10,7 @@ from rules.errors import InputError
 from rules.finance.statement import Statement
 
 LAYOUTS = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text(encoding="utf-8"))
+MORE = tomllib.loads(Path(__file__).with_name("more_layouts.toml").read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("bank", LAYOUTS)
@@ -23,6 +24,14 @@ def test_a_banks_own_layout_is_read_with_no_mapping(bank, tmp_path):
     assert case["says"] in booked[0].description
     if "agree" in case:
         assert statement.balances_agree is case["agree"]
+
+
+@pytest.mark.parametrize("bank", MORE)
+def test_a_banks_own_layout_gives_each_amount_its_sign(bank, tmp_path):
+    path = tmp_path / "export"
+    path.write_text(MORE[bank]["text"], encoding="utf-8")
+    booked = [each.amount for each in read_statement(path).transactions if not each.pending]
+    assert booked == list(map(Decimal, MORE[bank]["amounts"].split()))
 
 
 def test_a_damaged_file_is_read_or_refused_and_never_crashes(tmp_path):

@@ -57,7 +57,8 @@ def workbook(*sheets):
     "written",
     [
         "-1,234.50", "1.234,50-", "(1,234.50)", "($1,234.50)", "−1 234,50 €", "-1'234.50", "1,234.50 DR",
-        "1.234,50 S", "EUR -1234,5", "- $1,234.50", "$-1,234.50", "-001234.5000", "-1.2345E+03", "kr. -1.234,50",
+        "1.234,50 S", "EUR -1234,5", "- $1,234.50", "$-1,234.50", "-001234.5000",
+        "-1.2345E+03", "kr. -1.234,50",
     ],
 )  # fmt: skip
 def test_an_amount_is_read_however_it_is_written(read, written):
@@ -68,8 +69,9 @@ def test_an_amount_is_read_however_it_is_written(read, written):
     "written",
     [
         "15/03/2024", "3/15/24", "15.3.24", "2024. 03. 15.", "20240315", "15032024", "15-Mar-24", "15MAR2024",
-        "March 15, 2024", "15 de marzo de 2024", "15. März 2024", "Fri, 15 Mar 2024", "2024年3月15日", "45366",
+        "March 15, 2024", "15 de marzo de 2024", "15. März 2024", "Fri, 15 Mar 2024", "2024年3月15日",
         "2024-03-15T23:59:59-08:00", "03/15/2024 11:30 PM", "20240315120000[0:GMT]", "15 марта 2024",
+        "45366",
     ],
 )  # fmt: skip
 def test_a_date_is_read_however_it_is_written(read, written):
@@ -106,7 +108,10 @@ def test_the_whole_file_settles_the_date_order_before_the_flag_does(read, text, 
         ('DEBIT,20240315120000[0:GMT],"Shop",-8.00\nCREDIT,20240316120000[0:GMT],"Pay",9.00', "-8 9"),
         ('3/28/2024,Check,122,-$76.00,"","$24.00"\n3/27/2024,Acme,"","",+$30.00,"$100.00"', "-76 30"),
         ('20240315,Shop,NL11,Af,"8,10",Incasso\n20240316,Acme,NL11,Bij,"9,00",Storting', "-8.1 9"),
-        ("2024/03/15,2024031502,DEBIT,2226,Shop,30.00\n2024/03/16,2024031601,CREDIT,2226,Paid,-50.00", "-30 50"),
+        (
+            "2024/03/15,2024031502,DEBIT,2226,Shop,30.00\n2024/03/16,2024031601,CREDIT,2226,Paid,-50.00",
+            "-30 50",
+        ),
         ("15 Mar 2024,Card,Shop,£8.00,,£2.00\n16 Mar 2024,Card,Bus,£1.50,,£0.50", "-8 -1.5"),
         ("2024-03-15,Dividend,Fund,300,,12.55,CAD\n2024-03-16,Buy,Fund,10,15.90,-159.00,CAD", "12.55 -159"),
         ("2024-03-15;Acme;;9,00;19,00\n2024-03-16;Shop;8,00;;11,00\n2024-03-17;Bus;1,00;;10,00", "9 -8 -1"),
@@ -116,14 +121,23 @@ def test_the_whole_file_settles_the_date_order_before_the_flag_does(read, text, 
         (HEAD + "2024-03-15,AUTOPAY PHONE,-50.00\n2024-03-16,ACME LTD,2000.00", "-50 2000"),
         (HEAD + "2024-03-15,Shop, Leeds,-8.00\n2024-03-16,Bus,-1.00", "-8 -1"),
         (HEAD + '2024-03-15,"12 inch pizza,-8.00\n2024-03-16,Bus,-1.00\n2024-03-17,"Tea",-2.00', "-8 -1 -2"),
-        (HEAD + "2024-03-15,NEW BALANCE 12,-8.00\n2024-03-16,TOTAL,-1.00\n2024-03-17,Reservation,-2", "-8 -1 -2"),
+        (
+            HEAD + "2024-03-15,NEW BALANCE 12,-8.00\n2024-03-16,TOTAL,-1.00\n2024-03-17,Reservation,-2",
+            "-8 -1 -2",
+        ),
         (HEAD + "2024-03-15,Shop,-8.00\n" + HEAD + "2024-03-16,Bus,-1.00\n,Total,-9.00", "-8 -1"),
-        ('sep=|\nDate|Text|Amount\n2024-03-15|Shop; a, b|-8,5', "-8.5"),
+        ("sep=|\nDate|Text|Amount\n2024-03-15|Shop; a, b|-8,5", "-8.5"),
         ('"Date,Text,Amount"\n"2024-03-15,""Shop, Leeds"",-8.00"', "-8"),
-        ("Date,Text,Debit,Credit\n2024-03-15,Shop,8.00,\n2024-03-16,Bus,1.00,\n2024-03-17,Undone,-1.00,", "-8 -1 1"),
+        (
+            "Date,Text,Debit,Credit\n2024-03-15,Shop,8.00,\n2024-03-16,Bus,1.00,\n2024-03-17,Undone,-1.00,",
+            "-8 -1 1",
+        ),
         ("Date,Text,Amount,,Balance\n,,Debit,Credit,\n2024-03-15,Shop,8.00,,2.00", "-8"),
         ("Date,Text,Amount,Balance\n2024-03-15,Shop,-8.00,12.00\n,Bus,-1.00,11.00", "-8 -1"),
-        ("Date,Text,Amount,Balance\n2024-03-14,Opening balance,,20\n2024-03-15,A,8,12\n2024-03-16,B,1,13", "-8 1"),
+        (
+            "Date,Text,Amount,Balance\n2024-03-14,Opening balance,,20\n2024-03-15,A,8,12\n2024-03-16,B,1,13",
+            "-8 1",
+        ),
         ("Date,Text,Amount,Card type\n2024-03-15,Shop,-8.00,Credit\n2024-03-16,Bus,-1.00,Debit", "-8 -1"),
         ("Date,Text,Amount\n2024-03-15,Shop,-1.250\n2024-03-16,Bus,-0.125", "-1.25 -0.125"),
         (HEAD, ""),
@@ -131,7 +145,7 @@ def test_the_whole_file_settles_the_date_order_before_the_flag_does(read, text, 
         (CAMT.format("<CdtDbtInd>CRDT</CdtDbtInd>"), "5"),
         ("!Account\nNCash\nTCash\n^\nD15.03.2024\nT-1.234,50\n^", "-1234.5"),
     ],
-)  # fmt: skip
+)
 def test_columns_and_signs_are_found_from_the_file_itself(read, text, expected):
     assert amounts(read(text)) == decimals(expected)
 
@@ -157,7 +171,7 @@ GOOD = "2024-03-14,Bus,-1.00\n2024-03-14,Tram,-2.00\n"
         (GOOD + HEAD + GOOD, "above the headings"),
         (HEAD + "2024-03-15,Shop,-1.234\n", "decimals or for thousands"),
         (HEAD + "2024-03-15,Shop,8.00\n" * 5, "No amount has a sign"),
-        ("2024-03-15,Shop,-8.00,-3.00\n2024-03-16,Bus,-1.00,-7.00\n", "may each be the amount"),
+        ("2024-03-15,Shop,-8.00,-3.00\n2024-03-16,Bus,-1.00,-5.50\n", "may each be the amount"),
         ("2024-03-13,A,,,9.00\n2024-03-14,B,,5.00,14.00\n2024-03-15,C,3.00,,11.00\n", "Line 1 has no amount"),
         ("Date,Text,Amount A,Amount B\n2024-03-15,Shop,-8.00,-9.00\n", "may each be the amount"),
         ("Name,Phone\nAnn,555\n", "no table with dates and amounts"),
