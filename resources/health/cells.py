@@ -11,6 +11,9 @@ _QUANTITY = re.compile(
     r"([-+−]?(?:\d[\d.,'’ ]*|[.,]\d+)(?<=\d)(?:[eE][-+]?\d\d?)?) ?((?:[^\W\d]|[%°/])\D{0,11})?"
 )
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
+_STONES = re.compile(r"(\d\d?) ?st (\d\d?(?:\.\d+)?) ?(?:lbs?)?", re.IGNORECASE)
+_HOURS = re.compile(r"(\d\d?) ?(?:h|hrs?|:) ?([0-5]?\d) ?(?:m|min)?", re.IGNORECASE)
+_LENGTH_OF_TIME = re.compile(r"(?:(?:total|time) )?a?sleep(?: duration)?|duration", re.IGNORECASE)
 _LARGEST = 10**9
 
 
@@ -27,6 +30,15 @@ def quantity(text: str) -> tuple[str, str] | None:
     """The number as it is written, and any unit after it."""
     match = _QUANTITY.fullmatch(text)
     return (re.sub(r"['’ ]", "", match[1]).replace("−", "-"), (match[2] or "").strip()) if match else None
+
+
+def in_one_unit(text: str, measure: str) -> str:
+    """Stones and pounds as pounds, and hours and minutes as hours. Elsewhere 7:30 is a time of day."""
+    if stones := _STONES.fullmatch(text):
+        return f"{int(stones[1]) * 14 + Decimal(stones[2]):.2f} lb"
+    if _LENGTH_OF_TIME.fullmatch(measure) and (hours := _HOURS.fullmatch(text)):
+        return f"{int(hours[1]) + Decimal(hours[2]) / 60:.2f} h"
+    return text
 
 
 def decimal_mark(numbers: Iterable[str]) -> str | None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
-from resources.health.cells import Cell, decimal_mark, number_in, quantity
+from resources.health.cells import Cell, decimal_mark, in_one_unit, number_in, quantity
 from resources.health.daily import Days, measure_named
 from resources.statements.days import readings as as_days
 from resources.statements.days import settle_days
@@ -113,7 +113,7 @@ def _readings(table: _Table, order: DateOrder | None, left_out: list[str]) -> It
         for day, (line, cells) in zip(days, rows, strict=True):
             heading = cells[name] if name is not None and value is not None else table.headings[column]
             measure, own_unit = _measure(heading)
-            text = cells[column]
+            text = in_one_unit(cells[column], measure)
             if pressure := _PRESSURE.fullmatch(text):
                 yield "systolic", _Reading(day, Cell(line, pressure[1]), "")
                 yield "diastolic", _Reading(day, Cell(line, pressure[2]), "")
@@ -148,7 +148,8 @@ def _measured_columns(table: _Table, rows: Sequence[tuple[int, list[str]]]) -> I
     for column, heading in enumerate(table.headings):
         plain = _plain(heading)
         is_when = column == table.day_column or _DAY.fullmatch(plain) or _TIME.fullmatch(plain)
-        filled = [cells[column] for _, cells in rows if not _NOTHING.fullmatch(cells[column])]
+        texts = (in_one_unit(cells[column], plain) for _, cells in rows)
+        filled = [each for each in texts if not _NOTHING.fullmatch(each)]
         if is_when or _NO_MEASURE.fullmatch(plain) or 2 * sum(map(_is_a_value, filled)) < max(len(filled), 1):
             continue
         seen[_measure(heading)] += 1

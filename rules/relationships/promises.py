@@ -75,7 +75,7 @@ class PromiseReader:
             return
         words = own_words(mail.subject, mail.text[:_READ])
         text = own_words("", words.covering_note).body if words.forwarded else words.body
-        shared = {
+        shared: dict[str, Any] = {
             "from_operator": True,
             "recipients": others,
             "message_id": mail.message_id,

@@ -61,6 +61,13 @@ def test_the_sample_week_speaks_once_and_then_only_of_what_is_due(installation, 
     ]
 
 
+def test_the_answer_to_where_a_passport_is_becomes_its_place(installation):
+    remember(installation, "Passport expires 3 March 2028", at=NOW - 40 * DAY)
+    (asked,) = [each for each in installation.run()["questions"] if each["code"] == "immigration_no_place"]
+    told(installation, "answer", asked["id"], "desk drawer")
+    assert "Your passport: desk drawer" in installation.cos("life", "legal").stdout
+
+
 def test_an_overlapping_import_adds_only_its_new_days(installation, tmp_path):
     folder = tmp_path / "scales"
     folder.mkdir()

@@ -39,6 +39,11 @@ def test_headings_alone_are_an_empty_export_and_no_fault(tmp_path):
     assert read(tmp_path, "Date,Weight\n") == []
 
 
+def test_a_value_in_two_units_is_read_as_one(tmp_path):
+    content = "Date,Bedtime,Sleep,Weight\n2026-07-14,22:30,7:30,11 st 4 lb"
+    assert read(tmp_path, content) == ["14 Jul Sleep 7.5 h", "14 Jul Weight 158 lb"]
+
+
 def test_a_blood_pressure_is_two_measures(tmp_path):
     assert read(tmp_path, "Date,BP\n2026-07-14,120/80") == [
         "14 Jul Diastolic 80 mmHg",
