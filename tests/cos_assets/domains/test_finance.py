@@ -76,7 +76,8 @@ def test_the_configured_date_order_serves_a_source_that_has_none(installation, f
 
 
 def test_a_failed_balance_check_is_told_once(installation, folder):
-    rows = "2026-07-20,A,-1.00,99.00\n2026-07-21,B,-2.00,97.00\n2026-07-22,C,-3.00,94.00\n2026-07-23,D,-4.00,50.00\n"
+    rows = "2026-07-20,A,-1.00,99.00\n2026-07-21,B,-2.00,97.00\n"
+    rows += "2026-07-22,C,-3.00,94.00\n2026-07-23,D,-4.00,50.00\n"
     (folder / "gap.csv").write_text("Date,Description,Amount,Balance\n" + rows)
     installation.run()
     assert installation.warning_codes() == ["statement_unbalanced"]
