@@ -50,6 +50,8 @@ class Cadence:
         ]
 
     def sensors(self) -> list[dg.SensorDefinition]:
+        slow_jobs = {HISTORY_JOB: "history", BACKUP_JOB: "backup"}
+        slow_jobs |= {domain.name: domain.name for domain in self.domains if domain.apart}
         windows = {domain.name: domain.max_source_age for domain in self.domains}
         return [
             missed_runs_sensor(self.home, list(windows), BRIEF_JOB, self._request_brief, self.clock),
@@ -58,9 +60,7 @@ class Cadence:
             missed_tasks_sensor(self.home, TASK_JOB, task_request, self.clock),
             new_memos_sensor(self.home),
             staleness_sensor(self.home, windows, self.clock),
-            *RunWatch(
-                self.home, BRIEF_JOB, {HISTORY_JOB: "history", BACKUP_JOB: "backup"}, run_token, self.clock
-            ).sensors(),
+            *RunWatch(self.home, BRIEF_JOB, slow_jobs, run_token, self.clock).sensors(),
             old_history,
             automation_conditions,
         ]

@@ -2,14 +2,15 @@
 
 import dagster as dg
 
+from cos_assets.apart_job import apart_job, apart_schedule
 from cos_assets.backup_upkeep import backup_job, backup_schedule
 from cos_assets.briefs import briefs_asset
 from cos_assets.cadence import Cadence
 from cos_assets.domains import DOMAINS, begun_domains
 from cos_assets.evaluations import EVALUATION_JOBS, evaluation_assets
-from cos_assets.factory import domain_assets
+from cos_assets.factory import domain_assets, run_key
 from cos_assets.jobs import brief_keys, pipeline_jobs
-from cos_assets.run_resource import RunResource
+from cos_assets.run_resource import ApartRunResource, RunResource
 from cos_assets.tasks.job import task_job
 from cos_assets.transcription_job import transcription_job
 from cos_assets.wiring import unwired
@@ -21,6 +22,7 @@ def build_definitions(home: Home) -> dg.Definitions:
     settings = load_config(home).settings
     domains = list(DOMAINS.values())
     begun, scanned = begun_domains(settings, home), [each for each in domains if each.has_history]
+    apart = [each for each in domains if each.apart]
     cadence = Cadence(home, settings, domains, brief_keys=brief_keys(begun))
     graph = dg.Definitions(
         assets=[
@@ -31,18 +33,24 @@ def build_definitions(home: Home) -> dg.Definitions:
         ],
         jobs=[
             *pipeline_jobs(begun, scanned),
+            *map(apart_job, apart),
             *EVALUATION_JOBS,
             backup_job(home),
             task_job(home),
             transcription_job(home),
         ],
-        schedules=[*cadence.schedules(), backup_schedule(home)],
+        schedules=[
+            *cadence.schedules(),
+            backup_schedule(home),
+            *(apart_schedule(home, each) for each in apart),
+        ],
         sensors=cadence.sensors(),
         executor=dg.in_process_executor,
     )
     resources = {
         "run": RunResource(home=str(home.root), unwired=unwired(begun, graph)),
         "history_run": RunResource(home=str(home.root), history=True),
+        **{run_key(each): ApartRunResource(home=str(home.root), domain=each.name) for each in apart},
     }
     return graph.with_resources(resources)
 

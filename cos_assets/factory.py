@@ -43,6 +43,11 @@ def asset_key(domain: Domain, stage: Stage, *, history: bool = False) -> dg.Asse
     return dg.AssetKey([*(["history"] if history else []), domain.name, _STEPS[stage].name])
 
 
+def run_key(domain: Domain) -> str:
+    """Names the resource that holds the domain's lock."""
+    return f"{domain.name}_run" if domain.apart else "run"
+
+
 def domain_assets(domain: Domain, settings: Settings, *, history: bool = False) -> list[dg.AssetsDefinition]:
     assets: list[dg.AssetsDefinition] = []
     for stage in _STEPS:
@@ -54,7 +59,7 @@ def _stage_asset(
     domain: Domain, stage: Stage, settings: Settings, deps: list[dg.AssetKey], history: bool
 ) -> dg.AssetsDefinition:
     step, key = _STEPS[stage], asset_key(domain, stage, history=history)
-    resource_key = "history_run" if history else "run"
+    resource_key = "history_run" if history else run_key(domain)
     watched = not history and Essential.SILENCE_DETECTOR not in undeclared(domain)
     spec = dg.AssetSpec(
         key,

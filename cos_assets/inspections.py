@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from cos_assets.briefing.apart import other_jobs
 from cos_assets.domains import DOMAINS, enabled_domains
 from cos_assets.lateness import missed_runs, unfinished_runs
 from resources.backups.aftermath import restore_notices
@@ -66,6 +67,7 @@ INSPECTIONS: tuple[Inspection, ...] = (
     restore_notices,
     sending_code,
     overdue_tasks,
+    other_jobs,
 )
 
 

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from cos_assets.apart import run_those_due
 from cos_assets.domains import DOMAINS
 from cos_assets.evaluation import evaluate
 from cos_assets.stages import wall_clock
@@ -76,6 +77,7 @@ def reconcile(home: Home, at: datetime | None = None) -> Reconciled:
         else:
             evaluated.append(period)
             lines.append(f"Ran the {period} evaluation.")
+    lines += run_those_due(home, settings, at or wall_clock())
     # Last, as it may take an hour.
     if transcribed := transcribed + transcribe_quietly(home, settings):
         lines.append(f"Transcribed {counted(transcribed, 'voice memo')}.")

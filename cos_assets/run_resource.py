@@ -8,7 +8,9 @@ from pathlib import Path
 import dagster as dg
 from pydantic import Field, PrivateAttr
 
+from cos_assets.apart import begin_apart
 from cos_assets.children.task import Task
+from cos_assets.domains import DOMAINS
 from cos_assets.partitions import month_start
 from cos_assets.stages import already_served, begin
 from resources.config import load_config
@@ -71,6 +73,21 @@ class RunResource(dg.ConfigurableResource["RunResource"]):
     @property
     def slot_already_served(self) -> bool:
         return self._served
+
+
+class ApartRunResource(RunResource):
+    """Holds the lock of one domain that runs apart from the brief."""
+
+    domain: str
+
+    @contextmanager
+    def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[RunResource]:
+        assert context.run
+        home, tags, token = Home(Path(self.home)), context.run.tags, run_token(context.run.run_id)
+        trigger = tags.get(TRIGGER_TAG, "manual")
+        with begin_apart(home, DOMAINS[self.domain], _instant(tags, AT_TAG), trigger, token) as task:
+            self._task, self._served, self._domains_run = task, False, set()
+            yield self
 
 
 def _instant(tags: Mapping[str, str], tag: str) -> datetime | None:

@@ -165,8 +165,9 @@ def run_stage(task: Task, stage: Stage, domain: str = "", launch: Launcher = in_
     tend_reserve(task.home, task.settings.disk)
     chain = Chain(task.home, chain_name(stage, domain, history=task.run.history is not None))
     worker, began, before = WORKERS[stage], time.monotonic(), chain.links.last()
+    component = f"apart/{chain.name}" if task.run.apart else chain.name  # so it is no attempt at a brief
     with suppress(OSError):
-        record_event(task.home, task.run, chain.name, Result.STARTED)
+        record_event(task.home, task.run, component, Result.STARTED)
     failure = launch(worker, task)
     # A clean exit proves nothing: only a new artefact whose hashes hold does.
     artefact = chain.head()
@@ -180,7 +181,7 @@ def run_stage(task: Task, stage: Stage, domain: str = "", launch: Launcher = in_
         assert artefact
         outcome = StageOutcome(artefact.manifest.summary.result, artefact)
     with suppress(OSError, CosError):  # on a full disk the run goes on, and the brief shows what is missing
-        _record(task, chain.name, worker, outcome, time.monotonic() - began)
+        _record(task, component, worker, outcome, time.monotonic() - began)
     return outcome
 
 
@@ -230,8 +231,8 @@ def receipt_of(home: Home, run_id_ending: str) -> Receipt | None:
     return next((receipt for receipt in recent if receipt.run.run_id.endswith(run_id_ending)), None)
 
 
-def _warning(worker: Worker, failure: Failure) -> Notice:
-    text = f"The {worker.name} failed: {failure.cause}. {worker.if_it_fails}"
+def _warning(worker: Worker, failure: Failure, *, apart: bool = False) -> Notice:
+    text = f"The {worker.name} failed: {failure.cause}." + ("" if apart else f" {worker.if_it_fails}")
     return Notice(code=f"{worker.name.replace(' ', '_')}_failed", text=text)
 
 
@@ -240,7 +241,7 @@ def _record(task: Task, component: str, worker: Worker, outcome: StageOutcome, s
     if outcome.artefact:
         event(errors=outcome.artefact.manifest.summary.errors, artefact=outcome.artefact.ref)
     elif outcome.failure and outcome.result is Result.FAILED:
-        event(errors=(outcome.failure.code,), warning=_warning(worker, outcome.failure))
+        event(errors=(outcome.failure.code,), warning=_warning(worker, outcome.failure, apart=task.run.apart))
         with Chain(task.home, "diagnostics").draft(task.run) as draft:
             draft.write(layout.DIAGNOSTIC, outcome.failure)
             draft.commit(Summary(result=Result.FAILED, errors=(outcome.failure.code,)))

@@ -22,6 +22,7 @@ class Backlog:
     home: Home
     domain: str
     history: bool = False
+    apart: bool = False
 
     def chain(self, stage: Stage) -> Chain:
         return Chain(self.home, chain_name(stage, self.domain, history=self.history))
@@ -40,9 +41,9 @@ class Backlog:
         return [source for source in self.sources if source.ref in taken]
 
     def _settled(self) -> ArtefactRef | None:
-        if not self.history:
+        if not (self.history or self.apart):
             return last_standing(self.home).of(self.domain).accounted
-        # Briefs read history only as verifications, so there it is the verifier that settles a source.
+        # Briefs read these only as verifications, so here it is the verifier that settles a source.
         source_chain = self.chain(Stage.SOURCE).name
         for verified in self.chain(Stage.VERIFICATION).newest_first():
             if not verified.damage():

@@ -10,7 +10,7 @@ from cos_assets.briefing.lives import Lives
 from cos_assets.briefing.remembering import remember_testimony
 from cos_assets.briefing.surveys import Surveys
 from cos_assets.children.task import Task
-from cos_assets.domains import enabled_domains
+from cos_assets.domains import apart_domains, enabled_domains
 from cos_assets.inspections import inspect
 from export.domain_briefs import export_domain_briefs
 from export.picture import Picture
@@ -57,7 +57,7 @@ def publish_brief(task: Task) -> Receipt:
         arrivals.take_raised(finding for each in accounts for finding in each.raised())
         store.record(arrivals.evidence, sequence, run.at)
         store.record(_released(task, store.evidence), sequence, run.at)
-        surveys = Surveys(task, enabled, accounts)
+        surveys = Surveys(task, [*enabled, *apart_domains(settings, home)], accounts)
         store.record([(each, False) for each in surveys.news(store.evidence)], sequence, run.at)
         store.record([(each, False) for each in surveys.testimony(store.evidence)], sequence, run.at)
         bulletins, told = surveys.bulletins(before.told)

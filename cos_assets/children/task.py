@@ -40,4 +40,4 @@ class Task(Record):
         return math.inf if self.ends_by is None else math.ceil(self.ends_by - time.monotonic())
 
     def backlog(self) -> Backlog:
-        return Backlog(self.home, self.domain, history=self.run.history is not None)
+        return Backlog(self.home, self.domain, history=self.run.history is not None, apart=self.run.apart)

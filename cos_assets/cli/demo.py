@@ -36,9 +36,11 @@ def demo(keep: Path | None, at: datetime, as_json: bool) -> None:
             (keep or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cos-demo-")))).absolute()
         )
         with working("Reading the sample week"):
+            from cos_assets.activity import take_in
             from cos_assets.launch import launch_brief
 
             furnish_week(home, at)
+            take_in(home, at)
             receipt = launch_brief(home, at)
         print_brief(home, receipt, as_json)
     if keep:

@@ -40,15 +40,24 @@ DOMAINS: dict[str, Domain] = {
 
 
 def enabled_domains(settings: Settings, home: Home) -> list[Domain]:
-    """A domain runs once it has a source or a fact, and is silent until then."""
-    return [domain for domain in DOMAINS.values() if domain.is_enabled(settings, home)]
+    """Those that run for a brief. A domain runs once it has a source or a fact, and is silent until then."""
+    return [domain for domain in _with_the_brief() if domain.is_enabled(settings, home)]
+
+
+def apart_domains(settings: Settings, home: Home) -> list[Domain]:
+    """Those that are on, and run in jobs of their own."""
+    return [domain for domain in DOMAINS.values() if domain.apart and domain.is_enabled(settings, home)]
+
+
+def _with_the_brief() -> list[Domain]:
+    return [domain for domain in DOMAINS.values() if not domain.apart]
 
 
 def begun_domains(settings: Settings, home: Home) -> list[Domain]:
     """Those that the job holds. One that has run stays, as a daemon's plan may still name its steps."""
     return [
         domain
-        for domain in DOMAINS.values()
+        for domain in _with_the_brief()
         if domain.is_enabled(settings, home)
         or (domain.is_expected and domain.is_expected(settings))
         or home.chain(chain_name(Stage.SOURCE, domain.name)).exists()

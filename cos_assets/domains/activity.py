@@ -1,9 +1,11 @@
 """What the operator chooses to share of their screen. It raises no item, and feeds the personal model."""
 
+from datetime import datetime
 from functools import lru_cache
 
 from cos_assets.domains.declaration import Domain
 from resources.activity.guarding import privacy
+from resources.home import Home
 from rules.activity.frames import FramesEnvelope, View
 from rules.activity.judge import ActivitySurveyor
 from rules.activity.privacy import secret_among
@@ -29,6 +31,12 @@ def _secret_breach(envelope: FramesEnvelope) -> str | None:
     return f"a frame holds {kind}" if kind else None
 
 
+def _tidy_up(home: Home, settings: Settings, at: datetime) -> None:
+    from resources.activity.upkeep import tidy_up
+
+    tidy_up(home, settings, at)
+
+
 ACTIVITY = Domain(
     name=NAME,
     label="Activity",
@@ -45,5 +53,7 @@ ACTIVITY = Domain(
     blast_radius="Reads files, or ActivityWatch on this machine, and writes only inside the data home.",
     has_own_records=lambda home: home.drop(NAME).is_dir(),
     cadence=Every.DAY,
+    apart=True,
+    after_run=_tidy_up,
     own_files=lambda home: [home.drop(NAME)],
 )

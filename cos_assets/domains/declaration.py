@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -48,6 +48,9 @@ class Domain:
     further_findings: Callable[[Any, Settings, date], Iterable[Finding]] | None = None
     # What an envelope has to tell memory. It is kept once the envelope has been verified.
     testimony: Callable[[Any, Settings], Iterable[Testimony]] | None = None
+    # It has a job, a lock and a schedule of its own, and a brief reads only its last verified survey.
+    apart: bool = False
+    after_run: Callable[[Home, Settings, datetime], None] | None = None  # under that lock
 
     @property
     def is_built_in(self) -> bool:

@@ -5,21 +5,22 @@ from datetime import datetime
 
 from resources.activity.guarding import privacy
 from resources.activity.timeline import Timeline, verifications, with_timeline
+from resources.apart import last_run
 from resources.config import load_config
 from resources.home import Home
 from rules.activity.frames import MINUTE, View, instant_of_id, to_instant, to_millis
 from rules.activity.privacy import Privacy
-from rules.activity.records import Cut, Frame, Session
+from rules.activity.records import ACTIVITY, Cut, Frame, Session
 
 
 def sessions(home: Home, at: datetime | None = None) -> list[Session]:
     """Oldest first. The last is closed once the idle gap has passed, by `at` or else by the last run."""
-    last_run = verifications(home).head()
-    if last_run is None:
+    verified, looked = verifications(home).head(), last_run(home, ACTIVITY)
+    if verified is None:
         return []
     settings = load_config(home).settings
     expired, found = with_timeline(home, settings, lambda timeline: (timeline.expired, timeline.sessions()))
-    now = to_millis(at or last_run.manifest.run.at)
+    now = to_millis(at or (looked or verified.manifest.run).at)
     if found and now - to_millis(found[-1].end) > settings.activity.idle_minutes * MINUTE:
         found[-1] = found[-1].model_copy(update={"cut": Cut.IDLE})
     past = (_within_boundary(session, privacy(settings)) for session in expired)

@@ -51,6 +51,7 @@ class Run(Record):
     trigger: str = "manual"
     scheduled_for: Instant | None = None
     history: Window | None = None  # set for the history job, which reads by date
+    apart: bool = False  # one domain's own job, which publishes nothing
 
 
 class ArtefactRef(Record):
