@@ -11,6 +11,7 @@ with attempts as (
         round(sum(seconds), 3) as seconds,
         any_value(ledger) as ledger
     from stages
+    where component not like 'apart/%'
     group by run_id
 )
 select
