@@ -17,7 +17,7 @@ from resources.backups.records import backups
 from resources.disk import tend_reserve
 from resources.home import Home
 from resources.item_store import ItemStore
-from rules.activity.records import ACTIVITY
+from resources.surveys import latest_survey
 from rules.errors import CosError, InputError
 from rules.items.item import State
 from rules.plain_text import counted, one_line
@@ -102,7 +102,8 @@ def _old_text(home: Home, settings: Settings, at: datetime) -> Iterator[Proposal
 def _settled_collections(home: Home) -> Iterator[Artefact]:
     for chain in Chain.every(home):
         *kind, domain = chain.name.split("/")
-        if kind[-1:] == [Stage.SOURCE] and domain != ACTIVITY:  # sessions are cut from its frames
+        # A domain that surveys needs its envelopes again at every turn.
+        if kind[-1:] == [Stage.SOURCE] and latest_survey(home, domain) is None:
             waiting = Backlog(home, domain, history=len(kind) > 1).sources
             # The verifier looks again at the newest, however old that is.
             yield from chain.after(None)[: -max(len(waiting), 1)]

@@ -15,6 +15,7 @@ BANK_LINE = "bank_line"
 _SHORTEST_REFERENCE = 5
 # How long after a bill a line with its very sum, and a payee that we can't place, is worth a hint.
 _SOON = timedelta(days=45)
+_BOUNCES_IN = timedelta(days=7)
 
 
 def could_concern(line: Witness, bill: Evidence) -> bool:
@@ -92,12 +93,15 @@ def _hint(evidence: Evidence, bills: Sequence[Matter]) -> None:
 
 def _take_back(evidence: Evidence, named: Sequence[Matter]) -> None:
     """A returned payment opens the bill that it had closed."""
+    # While a bill of that sum is open, the return is most likely its own, and not last month's.
+    one_is_open = any(bill.amount == evidence.finding.amount and not bill.closed_by for bill in named)
+    within = _BOUNCES_IN if one_is_open else _SOON
     for bill in reversed(named):
         closer = bill.closed_by
         if (
             closer
             and closer.finding.amount == evidence.finding.amount
-            and evidence.dated - closer.dated <= _SOON
+            and evidence.dated - closer.dated <= within
         ):
             bill.reopen()
             bill.related.append(evidence)

@@ -129,3 +129,14 @@ def test_each_domain_has_its_own_brief_when_the_one_brief_fails(installation, so
     own = {name: installation.home.exported_domain_brief(name).read_text() for name in ("email", "calendar")}
     assert "payment failed" in own["email"] and "Tax return" not in own["email"]
     assert "ACT: Tax return due" in own["calendar"]
+
+
+def test_cleanup_never_offers_what_a_survey_still_needs(installation, sources):
+    sources.statement(("2026-07-28", "CORNER ESPRESSO", "-4.50"))
+    installation.deliver(message("Our news", "Nothing to do."))
+    installation.run()
+    installation.cos("done", installation.latest()["items"][0]["id"], "--at", NOW.isoformat())
+    later = NOW + timedelta(days=100)
+    installation.run(later)
+    offered = installation.cos("cleanup", "--json", "--at", later.isoformat()).stdout
+    assert "source/email" in offered and "source/finance" not in offered
