@@ -90,7 +90,7 @@ class Layout:
         self._complete_the_pair()
 
     def _complete_the_pair(self) -> None:
-        """Figures that fill just the gaps of the debits beside them are the credits, whatever their heading."""
+        """Figures that fill just the gaps of the debits beside them are credits, under any heading."""
         known = self.of_kind("amount", "debit", "credit")
         if len(known) != 1 or known[0].kind == "amount":
             return

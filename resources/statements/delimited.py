@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from resources.statements.rows import Row, is_heading, looks_booked, row_of
+from resources.statements.rows import MOST_ROWS, Row, is_heading, looks_booked, row_of
 
 _SEPARATORS = "\t;,|~^:"
 _MOST_LABELS = 20
@@ -24,7 +24,8 @@ def delimited_rows(text: str) -> list[Row]:
     spaced = re.sub(r" {2,}", "\t", text)
     ways = [(text, mark) for mark in _SEPARATORS] + [(spaced, "\t")]
     ways += [(unwrapped, mark) for mark in _SEPARATORS[:3] if unwrapped != text]
-    return list(_rows(*max(ways, key=lambda way: _fitness(way[0][:_SAMPLE], way[1]))))
+    rows = _rows(*max(ways, key=lambda way: _fitness(way[0][:_SAMPLE], way[1])))
+    return list(islice((row for row in rows if row.cells), MOST_ROWS + 1))
 
 
 def _labelled_rows(text: str) -> list[Row]:
@@ -44,7 +45,7 @@ def _labelled_rows(text: str) -> list[Row]:
 
 
 def _fitness(text: str, mark: str) -> tuple[bool, int]:
-    rows = list(islice(_rows(text, mark), 150)) if mark in text else []
+    rows = list(islice((row for row in _rows(text, mark) if row.cells), 150)) if mark in text else []
     return any(is_heading(row.cells) for row in rows), sum(looks_booked(row.cells) for row in rows)
 
 
@@ -57,7 +58,7 @@ def _rows(text: str, mark: str) -> Iterator[Row]:
         if len(spanned) > 1 and _swallowed(cells, mark):
             # A stray quote has run on over other transactions, so each of these lines stands alone.
             yield from (row_of(start + at, _alone(line, mark)) for at, line in enumerate(spanned, 1))
-        else:
+        elif cells:
             yield row_of(start + 1, cells)
         start = reader.line_num
 

@@ -34,6 +34,7 @@ _DIRECTIONS = {"CR": 1, "C": 1, "H": 1, "K": 1, "BIJ": 1, "CREDIT": 1} | dict.fr
 _TIDY = str.maketrans(dict.fromkeys("−–—‐‑▲△", "-") | dict.fromkeys("’`‘", "'") | {"٫": ".", "٬": ","})
 _SHAPE = re.compile(r"(\D*?)((?:[0-9][0-9.,' ]*|(?<![^\W\d])[.,])?[0-9]+(?:[.,](?![.,]))?)(\D*)")
 _GROUPED = re.compile(r"[0-9]*|[1-9][0-9]{0,2}(?:(?:[.,' ][0-9]{2})*|(?:[.,' ][0-9]{3})*)[.,' ][0-9]{3}")
+_WORDY = re.compile(r"[A-Za-z]{7}|[A-Za-z]{4} [A-Za-z]{4}")  # spares most descriptions the work below
 _PADDING = re.compile(r"^0+(?=[0-9])")
 _MOST_DIGITS = 22  # sums stay exact within Decimal's 28
 _CENT = Decimal("0.01")
@@ -69,7 +70,7 @@ def is_blank(text: str) -> bool:
 
 @lru_cache(maxsize=200_000)
 def figure(text: str) -> Figure | None:
-    if len(text) > 50:
+    if len(text) > 50 or _WORDY.search(text):
         return None
     tidy = re.sub(r"(?<=\d)[.,]--?$", "", unicodedata.normalize("NFKC", text).translate(_TIDY).strip())
     if re.fullmatch(r"-?[0-9][.,][0-9]+[eE][-+]?0?[0-9]|-?[0-9][eE][-+]0?[0-9]", tidy):

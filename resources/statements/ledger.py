@@ -21,6 +21,7 @@ class Ledger:
         self.texts = [" ".join(line.row.cells) for line in lines]
         self._currency = currency
         self._values: dict[Column, list[Decimal | None]] = {}
+        self._currencies: dict[Column, list[str | None]] = {}
         steps = [(a < b) - (a > b) for a, b in pairwise(days)]
         self._trend = sum(steps)  # positive where the oldest comes first
 
@@ -28,6 +29,11 @@ class Ledger:
         return [line.row.at(column.at) if column else "" for line in self.lines]
 
     def currencies(self, column: Column) -> list[str | None]:
+        if column not in self._currencies:
+            self._currencies[column] = self._currencies_of(column)
+        return self._currencies[column]
+
+    def _currencies_of(self, column: Column) -> list[str | None]:
         headed, beside = currency_in(column.heading), self.cells(self.layout.currency_beside(column))
         return [
             ((found := figure(cell)) and found.currency) or headed or currency_named(named) or self._currency

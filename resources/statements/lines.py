@@ -45,13 +45,15 @@ class Lines:
             self._states_a_balance(row, dated=False)
         for row in section.rows:
             self._take(row)
+        if not self.found and (empty := self._left_out.get("empty")):
+            raise refusal(f"Line {empty[0]} has a date but no amount, and no other line has both")
         remarks += [_LEFT_OUT[why].format(on_lines(lines)) for why, lines in self._left_out.items()]
 
     def _take(self, row: Row) -> None:
         written = [row.at(column.at) for column in self._layout.dates]
         day = next((each for each in written if readings(each, headed=True)), "")
         has_money = any(not is_blank(row.at(column.at)) for column in self._money)
-        if not (day and self._moves_the_balance(row)) and self._states_a_balance(row, dated=bool(day)):
+        if self._states_a_balance(row, dated=bool(day)):
             return
         if any(is_one_of(row.at(column.at), "void") for column in self._statuses):
             self._leave("void", row)
@@ -68,7 +70,8 @@ class Lines:
         if first != day and re.search(r"\d", first):
             raise refusal(f"Line {row.line} has no real date with a year", MEND_LINE)
         unbooked = first != day and self._layout.dates[0].says("booking_date")
-        pending = self._pending or unbooked or self._says_pending(row)
+        titled = self._pending and not any(figure(row.at(each.at)) for each in self._balances)
+        pending = titled or unbooked or self._says_pending(row)
         sides = self._layout.of_kind("debit", "credit")
         if pending and any(each.cells for each in sides) and not any(row.at(each.at) for each in sides):
             self._leave("unpriced", row)
@@ -142,6 +145,10 @@ class Lines:
 
     def _states_a_balance(self, row: Row, *, dated: bool) -> bool:
         words = [cell for cell in row.cells if len(cell) > 1 and not figure(cell) and not readings(cell)]
+        if not any(is_label(cell, "opening", "closing", "interim") for cell in words):
+            return False
+        if dated and self._moves_the_balance(row):
+            return False
         for kind, stated in self.stated.items():
             if any(is_label(cell, kind) for cell in words):
                 cells = [row.at(column.at) for column in (*self._balances, *self._money)]

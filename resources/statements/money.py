@@ -83,7 +83,7 @@ def _rank(column: Column) -> tuple[bool, ...]:
 
 def _unnamed(ledger: Ledger) -> list[tuple[Column, ...]]:
     columns = unnamed_money(ledger.layout)[:_MOST_COLUMNS]
-    pairs = [
+    pairs: list[tuple[Column, ...]] = [
         pair
         for pair in pairwise(columns)
         if not any(a and b for a, b in zip(*map(ledger.amounts, pair), strict=True))

@@ -44,7 +44,9 @@ def _mended(row: Row, width: int, layout: Layout, unusual: bool) -> Row:
 
 
 def _in_columns(row: Row, width: int, layout: Layout) -> Row | None:
-    for column in sorted(layout.descriptions, key=lambda each: -each.at):
+    # If the row fits as it is, only a last column of text can have run over.
+    fits = _fits(row, layout)
+    for column in (each for each in reversed(layout.descriptions) if not fits or each.at == width - 1):
         end = column.at + len(row.cells) - width + 1
         parts = row.cells[column.at : end]
         mended = Row(row.line, (*row.cells[: column.at], ", ".join(parts), *row.cells[end:]))
@@ -52,7 +54,7 @@ def _in_columns(row: Row, width: int, layout: Layout) -> Row | None:
         priced = any(not part or ((found := figure(part)) and found.point) for part in parts[1:])
         if not priced and _fits(mended, layout):
             return mended
-    return row if _fits(row, layout) else None
+    return row if fits else None
 
 
 def _is_title(row: Row, layout: Layout) -> bool:

@@ -10,6 +10,7 @@ from resources.statements.days import readings
 from resources.statements.figures import figure
 from resources.statements.words import has, is_one_of
 
+MOST_ROWS = 50_000
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\ufeff]")
 _AS_TEXT = re.compile(r"""^="(.*)"$|^'(.*)'$|^'(?=[-+\d])(.*)""", re.S)  # ways to keep Excel's hands off
 

@@ -43,7 +43,8 @@ def directed(
     if all(cell.startswith("+") for cell in ledger.cells(column)):
         return amounts
     hints = [hint(text) for text in ledger.texts]
-    if -1 in hints or (len(amounts) > _MOST_UNSIGNED and sum(hints) * 2 < len(hints)):
+    doubtful = len(amounts) > _MOST_UNSIGNED or _like_spending(ledger, column)
+    if -1 in hints or (doubtful and sum(hints) * 2 < len(hints)):
         raise refusal("No amount has a sign, and nothing else shows which are money out", _NAME_THE_COLUMN)
     remarks.append("No amount has a sign, so all were read as money in.")
     return amounts
@@ -52,6 +53,15 @@ def directed(
 def hint(text: str) -> int:
     """1 if the words suggest money in, -1 if money out, and else 0."""
     return has(text, "earning", "card_payment") - has(text, "spending")
+
+
+def _like_spending(ledger: Ledger, column: Column) -> bool:
+    """A card's export, or with no headings a column of debits whose credits are all blank."""
+    columns = ledger.layout.columns
+    blank_beside = not column.heading and any(
+        not each.cells for each in columns[column.at + 1 : column.at + 2]
+    )
+    return blank_beside or any(each.says("card", "card_like") for each in columns)
 
 
 def _by_marks(ledger: Ledger, column: Column, amounts: Amounts) -> Amounts | None:
@@ -85,7 +95,7 @@ def _ways(ledger: Ledger, column: Column) -> list[int] | None:
     meaning = {each: is_one_of(each, "in") - is_one_of(each, "out") for each in used}
     letters = next((pair for pair in _LETTERS if used <= set(pair)), None)
     headed = column.says("debit", "credit") or set(folded(column.heading).split()) == set(letters or "?")
-    if letters and (headed or (len(used) == 2 and not column.says("description")) or used == {"d"}):
+    if letters and (headed or (len(used) == 2 and not column.says("description")) or used in ({"d"}, {"s"})):
         meaning = {letters[0]: -1, letters[1]: 1}
     if "" in cells and len(used) == 1 and (headed or used <= {"cr", "dr"}):
         meaning[""] = -meaning[next(iter(used))]
@@ -100,7 +110,7 @@ def _is_card(ledger: Ledger, amounts: Amounts) -> bool:
     if not plus or sum(map(hint, plus)) > 0 or any(has(text, "card_payment") for text in plus):
         return False
     if any(has(text, "card_payment") for text in minus):
-        return len(plus) >= len(minus) or all(hint(text) > 0 for text in minus)
+        return len(plus) >= len(minus) or all(hint(text) >= 0 for text in minus)
     if not all(hint(text) > 0 or (has(text, "any_payment") and not hint(text)) for text in minus):
         return False
     telling = ("card_heading", "card") if minus and len(plus) > len(minus) else ("card_heading",)

@@ -14,12 +14,11 @@ from resources.statements.lines import MONEY, Lines
 from resources.statements.money import Money, money_of
 from resources.statements.ragged import straightened
 from resources.statements.refusal import MEND_LINE, on_lines, refusal
-from resources.statements.rows import Row, Section, looks_booked, sections
-from resources.statements.words import is_one_of
+from resources.statements.rows import MOST_ROWS, Row, Section, looks_booked, sections
+from resources.statements.words import has, is_one_of
 from rules.finance.statement import Balance, Statement, Transaction
 from rules.records.settings import DateOrder
 
-MOST_ROWS = 100_000
 MOST_COLUMNS = 500
 _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?\b")
 
@@ -81,9 +80,10 @@ def _tables(found: list[Section], remarks: list[str]) -> list[tuple[Section, Lay
 
 
 def _priced(section: Section, layout: Layout) -> list[Row]:
+    """Rows with some trace of a transaction, under headings for one."""
     money = layout.of_kind(*MONEY)
-    rows = (row for row in section.rows if not any(is_one_of(cell, "total", "closing") for cell in row.cells))
-    return [row for row in rows if any(re.search(r"\d", row.at(each.at)) for each in money)]
+    rows = (row for row in section.rows if not has(" ".join(row.cells), "total", "balance"))
+    return [row for row in rows if readings(row.at(0)) or any(re.search(r"\d", row.at(c.at)) for c in money)]
 
 
 def _refuse_rows_above(section: Section, layout: Layout) -> None:

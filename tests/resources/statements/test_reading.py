@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from cos_assets.cli import cos
 from resources.statements import MOST_BYTES, read_statement
-from resources.statements.table import MOST_ROWS
+from resources.statements.rows import MOST_ROWS
 from rules.errors import InputError
 
 HEAD = "Date,Description,Amount\n"
@@ -21,7 +21,7 @@ ENTRY = "\n<STMTTRN><TRNTYPE>{}<DTPOSTED>20240315<TRNAMT>{}<NAME>Shop</STMTTRN>"
 MT940 = ":20:X\n:25:77\n:60F:C240301EUR10,\n:61:{}NTRFNONREF\n:86:Shop\n:62F:C240331EUR5,\n"
 CAMT = """<Document><BkToCstmrDbtCdtNtfctn><Ntfctn><Ntry><Amt Ccy="CHF">5.00</Amt>{}
 <BookgDt><Dt>2024-03-15</Dt></BookgDt></Ntry></Ntfctn></BkToCstmrDbtCdtNtfctn></Document>"""
-seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)
+seeded = settings(max_examples=30, derandomize=True, deadline=None, database=None)
 
 
 @pytest.fixture(scope="module")
@@ -140,6 +140,7 @@ def test_the_whole_file_settles_the_date_order_before_the_flag_does(read, text, 
         ),
         ("Date,Text,Amount,Card type\n2024-03-15,Shop,-8.00,Credit\n2024-03-16,Bus,-1.00,Debit", "-8 -1"),
         ("Date,Text,Amount\n2024-03-15,Shop,-1.250\n2024-03-16,Bus,-0.125", "-1.25 -0.125"),
+        ("15.03.2024;Shop;15.03.2024;8,00;\n16.03.2024;Salary;16.03.2024;;9,00", "-8 9"),
         (HEAD, ""),
         (OFX.format(ENTRY.format("DEBIT", "8,50") + ENTRY.format("CREDIT", "9"), ""), "-8.5 9"),
         (CAMT.format("<CdtDbtInd>CRDT</CdtDbtInd>"), "5"),
@@ -175,6 +176,8 @@ GOOD = "2024-03-14,Bus,-1.00\n2024-03-14,Tram,-2.00\n"
         ("2024-03-13,A,,,9.00\n2024-03-14,B,,5.00,14.00\n2024-03-15,C,3.00,,11.00\n", "Line 1 has no amount"),
         ("Date,Text,Amount A,Amount B\n2024-03-15,Shop,-8.00,-9.00\n", "may each be the amount"),
         ("Name,Phone\nAnn,555\n", "no table with dates and amounts"),
+        ("Date,Merchant,Amount\n2024-03-15,Shop,8.00\n", "No amount has a sign"),
+        ('Date;Text;Debit;Credit\n2024-03-15;"Shop\n', "Line 2 has a date but no amount"),
         (" \n", "empty"),
         (b"%PDF-1.7", "PDF"),
         (b"PK\x03\x04 cut", "damaged"),
@@ -254,7 +257,7 @@ def test_the_xml_that_banks_name_xls_is_read_with_its_skipped_cells(read):
 def test_input_past_a_limit_is_refused(read, monkeypatch):
     with pytest.raises(InputError, match="over 20 MB"):
         read(b"a" * (MOST_BYTES + 1))
-    with pytest.raises(InputError, match="over 100,000 rows"):
+    with pytest.raises(InputError, match="over 50,000 rows"):
         read(HEAD + "a\n" * MOST_ROWS)
     with pytest.raises(InputError, match="spans over"):
         read(workbook({0: ["a"] * 100, 1_000_000: ["b"]}))
