@@ -18,10 +18,9 @@ from resources.artefacts import Artefact, Chain
 from resources.home import Home
 from resources.ledger import Ledger
 from resources.tombstones import tombstones
-from rules.activity.cutting import cut_sessions
-from rules.activity.frames import MINUTE, FramesEnvelope, View, to_millis
-from rules.activity.pauses import FOR_EVER
-from rules.activity.records import ACTIVITY, Cut, Session
+from rules.activity.cutting import affected_span, cut_sessions
+from rules.activity.frames import FramesEnvelope, View, to_millis
+from rules.activity.records import ACTIVITY, Session
 from rules.errors import CosError
 from rules.records.base import sha256
 from rules.records.run import ArtefactRef, Guard, Stage, chain_name
@@ -162,33 +161,16 @@ class Timeline:
                         yield from [(batch.first, batch.last)] * bool(batch.content.frames)
 
     def _cut_again(self, first: int, last: int) -> None:
-        start, end = self._unaffected(first, last)
+        bounds = self._database.execute("SELECT start, finish FROM sessions ORDER BY start").fetchall()
+        start, end = affected_span(bounds, first, last, self._settings.activity)
         bars = privacy(self._settings).bars  # the boundary may have moved since the frames were stored
         shots = []
         for batch in self._read(self._places(start, end)):
             barred = {view for view in batch.content.views if bars(View(*view))}
-            shots += [shot for shot in batch.content.shots() if shot.at < end and shot.view not in barred]
-        sessions = cut_sessions(shots, self._settings.activity, start, self.expired)
-        if sessions and end < FOR_EVER:
-            sessions[-1] = sessions[-1].model_copy(update={"cut": Cut.IDLE})
+            shots += [shot for shot in batch.content.shots() if shot.view not in barred]
+        sessions = cut_sessions(shots, self._settings.activity, start, end, self.expired)
         self._database.execute("DELETE FROM sessions WHERE start >= ? AND start < ?", (start, end))
         self._database.executemany(
             "INSERT INTO sessions VALUES (?, ?, ?)",
             ((to_millis(each.start), to_millis(each.end), each.model_dump_json()) for each in sessions),
         )
-
-    def _unaffected(self, first: int, last: int) -> tuple[int, int]:
-        """The instants before and from which frames between `first` and `last` can change no session.
-
-        Cutting can start afresh at a session that opens its minute and was over before the new frames'
-        first minute. It can stop at the first idle gap that lies wholly after them.
-        """
-        idle = self._settings.activity.idle_minutes * MINUTE
-        start, reached = 0, -FOR_EVER
-        for began, ended in self._database.execute("SELECT start, finish FROM sessions ORDER BY start"):
-            if ended // MINUTE < first // MINUTE and reached // MINUTE < began // MINUTE:
-                start = began // MINUTE * MINUTE
-            if began - max(reached, last) > idle:
-                return start, began
-            reached = max(reached, ended)
-        return start, FOR_EVER

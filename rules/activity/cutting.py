@@ -6,7 +6,7 @@ from itertools import takewhile
 from rules.activity.blocks import Visit, blocks
 from rules.activity.events import reduced
 from rules.activity.frames import MINUTE, Shot, to_millis
-from rules.activity.pauses import Gaps
+from rules.activity.pauses import FOR_EVER, Gaps
 from rules.activity.records import Cut, Session
 from rules.records.settings import Activity
 
@@ -14,17 +14,41 @@ _RECENT = 10 * MINUTE  # an app that was in use this shortly before a switch to 
 
 
 def cut_sessions(
-    shots: Iterable[Shot], rules: Activity, since: int = 0, expired: Sequence[Session] = ()
+    shots: Iterable[Shot],
+    rules: Activity,
+    start: int = 0,
+    end: int = FOR_EVER,
+    expired: Sequence[Session] = (),
 ) -> list[Session]:
-    """The last one is left open. `since` is the start of a minute in which a session is known to begin.
+    """All of them, with the last left open; or those of an `affected_span`.
 
     An `expired` session can't be cut again, so what is left of its time is passed over.
     """
-    visits = (visit for block in blocks(shots) if block.minute * MINUTE >= since for visit in block.visits)
+    within = blocks(shot for shot in shots if shot.at < end)
+    visits = (visit for block in within if block.minute * MINUTE >= start for visit in block.visits)
     if expired:
         past = Gaps((to_millis(session.start), to_millis(session.end) + 1) for session in expired)
         visits = (visit for visit in visits if not (past.around(visit.start) and past.around(visit.end)))
-    return [reduced(run, cut) for run, cut in _runs(visits, rules)]
+    last_cut = Cut.IDLE if end < FOR_EVER else None
+    return [reduced(run, cut or last_cut) for run, cut in _runs(visits, rules)]
+
+
+def affected_span(
+    bounds: Iterable[tuple[int, int]], first: int, last: int, rules: Activity
+) -> tuple[int, int]:
+    """What has to be cut again for new frames from `first` to `last`, given each session's start and end.
+
+    Cutting can start afresh at a session that opens its minute and was over before the new frames' first
+    minute. It can stop at the first idle gap that lies wholly after them.
+    """
+    start, reached = 0, -FOR_EVER
+    for began, ended in bounds:
+        if ended // MINUTE < first // MINUTE and reached // MINUTE < began // MINUTE:
+            start = began // MINUTE * MINUTE
+        if began - max(reached, last) > rules.idle_minutes * MINUTE:
+            return start, began
+        reached = max(reached, ended)
+    return start, FOR_EVER
 
 
 def _runs(visits: Iterable[Visit], rules: Activity) -> Iterator[tuple[list[Visit], Cut | None]]:
