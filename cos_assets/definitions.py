@@ -10,6 +10,7 @@ from cos_assets.domains import DOMAINS, begun_domains
 from cos_assets.evaluations import EVALUATION_JOBS, evaluation_assets
 from cos_assets.factory import domain_assets, run_key
 from cos_assets.jobs import brief_keys, pipeline_jobs
+from cos_assets.personal_model.assets import model_assets, model_job, model_schedule
 from cos_assets.run_resource import ApartRunResource, RunResource
 from cos_assets.tasks.job import task_job
 from cos_assets.transcription_job import transcription_job
@@ -30,6 +31,7 @@ def build_definitions(home: Home) -> dg.Definitions:
             *(asset for domain in scanned for asset in domain_assets(domain, settings, history=True)),
             briefs_asset(domains, settings),
             *evaluation_assets(home),
+            model_assets(home),
         ],
         jobs=[
             *pipeline_jobs(begun, scanned),
@@ -37,11 +39,13 @@ def build_definitions(home: Home) -> dg.Definitions:
             *EVALUATION_JOBS,
             backup_job(home),
             task_job(home),
+            model_job(),
             transcription_job(home),
         ],
         schedules=[
             *cadence.schedules(),
             backup_schedule(home),
+            model_schedule(home, settings),
             *(apart_schedule(home, each) for each in apart),
         ],
         sensors=cadence.sensors(),

@@ -5,6 +5,7 @@ from datetime import datetime
 from cos_assets.apart import run_those_due
 from cos_assets.domains import DOMAINS
 from cos_assets.evaluation import evaluate
+from cos_assets.personal_model.upkeep import build_if_due
 from cos_assets.stages import wall_clock
 from cos_assets.tasks.running import run_task
 from cos_assets.transcription import transcribe_quietly
@@ -38,6 +39,7 @@ class Reconciled(Record):
     evaluations: tuple[Period, ...] = ()
     failed_evaluations: tuple[Period, ...] = ()
     tasks: tuple[Tick, ...] = ()
+    model_build: str | None = None  # its status, if the personal model was built
     next_due: Instant | None = None
 
 
@@ -78,6 +80,7 @@ def reconcile(home: Home, at: datetime | None = None) -> Reconciled:
             evaluated.append(period)
             lines.append(f"Ran the {period} evaluation.")
     lines += run_those_due(home, settings, at or wall_clock())
+    model_build = build_if_due(home, now)
     # Last, as it may take an hour.
     if transcribed := transcribed + transcribe_quietly(home, settings):
         lines.append(f"Transcribed {counted(transcribed, 'voice memo')}.")
@@ -91,6 +94,7 @@ def reconcile(home: Home, at: datetime | None = None) -> Reconciled:
         evaluations=tuple(evaluated),
         failed_evaluations=tuple(failed),
         tasks=tuple(ticks),
+        model_build=model_build,
         next_due=following.at,
     )
 

@@ -6,6 +6,8 @@ from datetime import datetime
 import dagster as dg
 from dagster._core.definitions.unresolved_asset_job_definition import UnresolvedAssetJobDefinition
 
+from cos_assets.domains import DOMAINS
+from cos_assets.factory import asset_key
 from cos_assets.personal_model.building import STAGES
 from cos_assets.personal_model.upkeep import build_is_due, build_unattended
 from cos_assets.run_resource import AT_TAG
@@ -13,14 +15,21 @@ from cos_assets.stages import wall_clock
 from resources.home import Home
 from resources.processes import Failure
 from rules.personal_model.build import Outcome
+from rules.records.run import Stage
 from rules.records.settings import Settings
 
 MODEL_JOB = "personal_model"
+_READS = {"mail": "email", "voice": "voice", "sessions": "activity"}
 _CHECK = "stage_did_not_fail"
 
 
 def _key(stage: str) -> dg.AssetKey:
     return dg.AssetKey([MODEL_JOB, stage])
+
+
+def _verified(stage: str) -> list[dg.AssetKey]:
+    domain = DOMAINS.get(_READS.get(stage, ""))
+    return [asset_key(domain, Stage.VERIFICATION)] if domain else []
 
 
 def model_assets(home: Home) -> dg.AssetsDefinition:
@@ -30,7 +39,7 @@ def model_assets(home: Home) -> dg.AssetsDefinition:
         name="build_personal_model",
         group_name=MODEL_JOB,
         specs=[
-            dg.AssetSpec(_key(name), description=description, deps=[_key(each) for each in needs])
+            dg.AssetSpec(_key(name), description=description, deps=[*map(_key, needs), *_verified(name)])
             for name, (description, needs) in STAGES.items()
         ],
         check_specs=[dg.AssetCheckSpec(_CHECK, asset=_key(name)) for name in STAGES],
@@ -46,7 +55,11 @@ def model_assets(home: Home) -> dg.AssetsDefinition:
                 asset_key=_key(stage.name),
                 metadata={"status": stage.status.value, "detail": stage.detail, "seconds": stage.seconds},
                 check_results=[
-                    dg.AssetCheckResult(check_name=_CHECK, passed=stage.status is not Outcome.FAILED)
+                    dg.AssetCheckResult(
+                        asset_key=_key(stage.name),
+                        check_name=_CHECK,
+                        passed=stage.status is not Outcome.FAILED,
+                    )
                 ],
             )
 

@@ -17,7 +17,7 @@ from resources.personal_model.store import Store, last_build
 from resources.processes import Failure, ask_child
 from rules.errors import CosError
 from rules.personal_model.build import Build, Outcome, StageRecord
-from rules.personal_model.composing import Composition, carried_root
+from rules.personal_model.composing import Composition, carried_root, has_lost_its_evidence
 from rules.personal_model.delta import Delta
 from rules.personal_model.habits import KEY, habits
 from rules.personal_model.snapshot import Snapshot
@@ -194,7 +194,7 @@ class _Builder:
         if self._composition.root is not None:
             return ""
         before, is_withdrawn = self._store.stored(), self._store.file.seal().terms != self._store.terms
-        if before.root and not is_withdrawn and len(self._composition.points) < len(before.points):
+        if before.root and not is_withdrawn and has_lost_its_evidence(before.root, self._composition.points):
             raise CosError(
                 "the evidence behind the last Root can't be read, so that Root was kept. Run: cos verify"
             )
@@ -215,7 +215,7 @@ class _Builder:
         store, (terms, mark) = self._store, self._inputs
         root = made.root
         if root is None and self._failed(*STAGES):
-            root = carried_root(store.stored(), made.points, store.file.seal().terms != terms)
+            root = carried_root(store.stored(), made, store.file.seal().terms != terms)
         as_of = self._composition.as_of if made.points else None
         snapshot = made.model_copy(update={"root": root, "as_of": as_of}).sealed()
         # With no mark, the next build tries again what this one could not do.

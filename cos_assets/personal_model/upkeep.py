@@ -3,7 +3,6 @@
 from contextlib import suppress
 from datetime import datetime
 
-from cos_assets.domains.activity import ACTIVITY
 from cos_assets.personal_model.building import LOCK, build_model
 from resources.alerts import raise_alert
 from resources.home import Home
@@ -21,9 +20,8 @@ def build_is_due(home: Home, now: datetime) -> bool:
     last = last_build(home)
     if is_locked(home, LOCK) or not is_due(last, now, has_news=True):
         return False
-    store = Store(home)
     try:
-        return is_due(last, now, ACTIVITY.is_enabled(store.settings, home) or store.has_news())
+        return is_due(last, now, Store(home).has_news())
     except OSError:
         return True  # the build will say which file
 

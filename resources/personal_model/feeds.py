@@ -26,7 +26,14 @@ from rules.email.guards import work_breach
 from rules.personal_model.delta import Delta
 from rules.personal_model.from_activity import read_session
 from rules.personal_model.from_mail import read_mail
-from rules.personal_model.from_notes import read_contact, read_fact, read_spoken, remembered
+from rules.personal_model.from_notes import (
+    is_spoken,
+    read_contact,
+    read_fact,
+    read_spoken,
+    remembered,
+    repeats,
+)
 from rules.personal_model.gates import Gates
 from rules.personal_model.lexicon import Lexicon
 from rules.personal_model.vocabulary import Feed
@@ -150,11 +157,20 @@ def _with_envelopes(
     yield from ((finding, None) for finding in waiting.values())
 
 
+def _voice_mark(home: Home) -> str:
+    heads = _heads(home, Feed.VOICE)
+    return heads and json.dumps(json.loads(heads) | {"facts": _facts_mark(home)})
+
+
 def _read_voice(intake: Intake, mark: str, stored: Sequence[Delta]) -> Iterator[Delta]:
-    yield from stored
-    for _, findings in _unread(intake.home, Feed.VOICE, mark):
-        for reading in filter(None, (read_spoken(finding, lexicon()) for finding in findings)):
-            yield intake.gates.delta(*reading)
+    """A memo may give one sentence as a fact and as a finding. The fact stands for both."""
+    home = intake.home
+    facts = [fact for domain in fact_domains(home) for fact in facts_of(home, domain).records.values()]
+    spoken = list(filter(is_spoken, facts))
+    findings = (finding for _, each in _unread(home, Feed.VOICE, mark) for finding in each)
+    readings = filter(None, (read_spoken(finding, lexicon()) for finding in findings))
+    deltas = [*stored, *(intake.gates.delta(*reading) for reading in readings)]
+    return (delta for delta in deltas if not repeats(delta, spoken))
 
 
 def _activity_mark(home: Home) -> str:
@@ -174,10 +190,11 @@ def _read_sessions(intake: Intake, _mark: str, stored: Sequence[Delta]) -> Itera
 
 FACTS = Feeder("facts", _facts_mark, _read_facts)
 CONTACTS = Feeder("contacts", lambda home: _hashes([contact_changes(home).path]), _read_contacts)
+VOICE = Feeder("voice", _voice_mark, _read_voice)
 FEEDERS = (
     Feeder("mail", lambda home: _heads(home, Feed.EMAIL), _read_mail),
     CONTACTS,
     FACTS,
-    Feeder("voice", lambda home: _heads(home, Feed.VOICE), _read_voice),
+    VOICE,
     Feeder("sessions", _activity_mark, _read_sessions),
 )

@@ -12,7 +12,7 @@ from resources.files import write_atomically
 from resources.home import Home
 from resources.ledger import Ledger
 from resources.memory.ledgers import fact_domains, facts_of
-from resources.personal_model.feeds import CONTACTS, FACTS, FEEDERS, Intake, lexicon
+from resources.personal_model.feeds import CONTACTS, FACTS, FEEDERS, VOICE, Intake, lexicon
 from resources.personal_model.pages import Pages
 from resources.personal_model.sealed import SealedFile
 from rules.email.boundary import mentions_work
@@ -22,7 +22,7 @@ from rules.personal_model.build import Build
 from rules.personal_model.composing import Composition
 from rules.personal_model.corrections import Action, Correction
 from rules.personal_model.delta import Delta
-from rules.personal_model.from_notes import read_note, remembered, repeats
+from rules.personal_model.from_notes import read_note, remembered
 from rules.personal_model.snapshot import Snapshot
 from rules.personal_model.vocabulary import Feed
 from rules.plain_text import one_line
@@ -102,7 +102,11 @@ class Store:
         for feeder in FEEDERS:
             seal, stored = feeder.file(self.home).read()
             is_valid = seal.terms == self.intake.terms
-            if catch_up and (feeder in (FACTS, CONTACTS) or not is_valid) and feeder.has_news(self.intake):
+            if (
+                catch_up
+                and (feeder in (FACTS, CONTACTS, VOICE) or not is_valid)
+                and feeder.has_news(self.intake)
+            ):
                 deltas += feeder.fresh(self.intake)
             elif is_valid:
                 deltas += stored
@@ -131,15 +135,8 @@ class Store:
             yield self.intake.gates.delta(*read_note(note, self.settings.zone, as_of, lexicon()))
 
     def _without_forgotten(self, deltas: list[Delta]) -> list[Delta]:
-        """A memo may have given the same words as a fact and as a finding. Forgetting takes both."""
-        gone, unsaid = set(), []
+        """Even when the facts could not be read again."""
+        gone: set[str] = set()
         for facts in (facts_of(self.home, domain) for domain in fact_domains(self.home)):
-            kept = {fact.fact_id for fact in remembered(facts)}
-            forgotten = [fact for key, fact in facts.records.items() if key not in kept and fact.statement]
-            gone |= {fact.fact_id for fact in forgotten}
-            unsaid += [fact.statement for fact in forgotten if "voice" in fact.source.kind]
-        return [
-            delta
-            for delta in deltas
-            if delta.window not in gone and not (delta.feed is Feed.VOICE and repeats(delta, unsaid))
-        ]
+            gone |= facts.records.keys() - {fact.fact_id for fact in remembered(facts)}
+        return [delta for delta in deltas if delta.window not in gone]

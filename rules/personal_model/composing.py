@@ -11,6 +11,7 @@ from rules.personal_model.delta import Delta
 from rules.personal_model.elements import NEWEST_SOURCES, Writer
 from rules.personal_model.faces import faces
 from rules.personal_model.graph import Graph
+from rules.personal_model.identity import is_point_id
 from rules.personal_model.lexicon import Lexicon
 from rules.personal_model.linking import link, prune
 from rules.personal_model.snapshot import Element, Face, Line, Point, Root, Snapshot, Volume
@@ -111,10 +112,18 @@ class Composition:
         return tuple(corrected)
 
 
-def carried_root(before: Snapshot, points: Sequence[Point], withdrawn: bool) -> Root | None:
+def has_lost_its_evidence(root: Root, points: Sequence[Point]) -> bool:
+    held = {each for point in points for each in (point.id, *point.aliases)}
+    return any(is_point_id(member) and member not in held for member in root.members)
+
+
+def carried_root(before: Snapshot, made: Snapshot, withdrawn: bool) -> Root | None:
     """The last Root, for a degraded build that made none. Not if it may name what was since withdrawn."""
-    if before.root is None:
+    root = before.root
+    if root is None:
         return None
-    gone = {point.id for point in before.points} - {point.id for point in points}
-    named = {part for each in (before.root, *before.volumes) for part in each.members}
-    return None if withdrawn and gone & named else before.root.model_copy(update={"carried": True})
+    has_shrunk = not all(made.element(point.id) for point in before.points)
+    if withdrawn and (has_shrunk or has_lost_its_evidence(root, made.points)):
+        return None
+    members = tuple(each for each in root.members if is_point_id(each) or made.element(each))
+    return root.model_copy(update={"carried": True, "members": members})

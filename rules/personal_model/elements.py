@@ -14,6 +14,7 @@ from rules.plain_text import one_line
 NEWEST_SOURCES = 5
 _PAST_AFTER = timedelta(days=400)  # longer than a year, so that a yearly renewal stays current
 _TIMELESS = (Feed.CONTACTS, Feed.MEMORY, Feed.PROFILE)
+_PARTIES = (Kind.PERSON, Kind.ORGANISATION)
 _ORDER = {predicate: place for place, predicate in enumerate(RELATIONS)}
 
 
@@ -127,11 +128,13 @@ class Writer:
                 form = f"Your {newest.claim.role}"
             elif newest.delta.feed is Feed.CONTACTS and edge.subject == YOUR_ID:
                 form = "In your contacts"
+            elif edge.subject == YOUR_ID:
+                form = f"You {relation.own_verb} {'them' if node.kind in _PARTIES else 'it'}"
             else:
                 form = f"{relation.verb.capitalize()} {{}}" if edge.subject == node.id else relation.inward
             other = self.graph.nodes[edge.object if edge.subject == node.id else edge.subject]
             others[form].append(spoken(other))
-        if "you" in others.get("Writes to {}", ()) and others.pop("Hears from {}", None):
+        if "Writes to {}" in others and others.pop("You write to them", None):
             others = defaultdict(list, {_mutual(form): names for form, names in others.items()})
         return " ".join(f"{form.format(listed(names))}." for form, names in others.items() if form)
 

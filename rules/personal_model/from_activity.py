@@ -89,7 +89,7 @@ def _app_name(app: str) -> str:
 def _title_claims(title: str, app: str, site: Entity | None, lexicon: Lexicon) -> tuple[Claim, ...]:
     name, quote = _app_name(app), one_line(title, LONGEST_QUOTE)
     parts = _own_parts(quote, name, site, lexicon)
-    if not parts or (name in lexicon.plain_apps and len(parts) == 1 and " " not in parts[0]):
+    if not parts or name in lexicon.plain_apps:
         return ()
     domain = lexicon.domain(f"{quote} {site.name if site else ''}")
     if name in lexicon.messengers:
@@ -97,7 +97,7 @@ def _title_claims(title: str, app: str, site: Entity | None, lexicon: Lexicon) -
         is_person = len(words := parts[0].split()) <= 3 and all(word[0].isupper() for word in words)
         chat = Claim(YOU, Predicate.CHATS_WITH, person, quote, domain, confidence=0.7, inferred=True)
         return (chat,) if is_person else ()
-    is_read = bool(site) or name in lexicon.browsers or name in lexicon.plain_apps
+    is_read = bool(site) or name in lexicon.browsers
     if not is_read and len(parts) > 1 and _SOURCE_FILE.fullmatch(parts[0]) and " " not in parts[-1]:
         matter = Entity.named(Kind.PROJECT, parts[-1])  # as an editor titles its window: file, then folder
     else:

@@ -38,8 +38,12 @@ def remembered(facts: Facts) -> Iterator[Fact]:
             yield fact
 
 
+def is_spoken(fact: Fact) -> bool:
+    return fact.source.source_id.startswith(f"{Feed.VOICE}:")
+
+
 def read_fact(fact: Fact, stands: bool, lexicon: Lexicon) -> Reading:
-    feed = Feed.VOICE if "voice" in fact.source.kind else Feed.MEMORY
+    feed = Feed.VOICE if is_spoken(fact) else Feed.MEMORY
     domain = lexicon.domain(fact.statement) if fact.domain == EVERYDAY else fact.domain
     window, claims = read_words(fact.fact_id, feed, fact.recorded_at, fact.statement, domain, lexicon)
     askable = window.askable if stands else ()
@@ -90,19 +94,21 @@ def _birthday(contact: Contact) -> date | None:
 def read_spoken(finding: Finding, lexicon: Lexicon) -> Reading | None:
     """One matter of a memo."""
     text = next((each.sentence for each in finding.matched_evidence if each.sentence), "")
-    if not text or finding.kind is FindingKind.RECORD:
+    if not text or finding.kind in (FindingKind.RECORD, FindingKind.NOTE):
         return None
     at = finding.source_citation.dated
     window, claims = read_words(finding.source_id, Feed.VOICE, at, text, lexicon.domain(text), lexicon)
     return replace(window, id=finding.finding_id), claims
 
 
-def repeats(delta: Delta, statements: Sequence[str]) -> bool:
-    """Whether a memo's finding says one of these things."""
-    if not statements or delta.window == delta.source_id:  # a fact is its own source, and may be said anew
-        return False
+def repeats(delta: Delta, spoken: Sequence[Fact]) -> bool:
+    """Whether a memo's finding says what the same memo gave as a fact."""
     said = {word for claim in delta.claims for word in words_of(claim.quote)}
-    return any(said.issuperset(words_of(statement)) for statement in statements)
+    return any(
+        delta.source_id.startswith(fact.source.source_id.partition(" ")[0])
+        and said.issuperset(words_of(fact.statement))
+        for fact in spoken
+    )
 
 
 def read_note(note: Correction, zone: tzinfo, otherwise: datetime, lexicon: Lexicon) -> Reading:

@@ -20,6 +20,10 @@ def point_id(key: str) -> str:
     return element_id("point", key)
 
 
+def is_point_id(element: str) -> bool:
+    return element.startswith("p")
+
+
 YOUR_ID = point_id(YOU.key)
 
 

@@ -9,7 +9,7 @@ from rules.personal_model.delta import words_of
 from rules.personal_model.vocabulary import EVERYDAY
 
 _Pack = Mapping[str, Mapping[str, str]]
-_WORD = r"[^\W\d_a-zß-ÿ][^\W\d_]+(?:-[^\W\d_]+|['’][A-Z][^\W\d_]+)?"
+_WORD = r"(?:[OD]['’])?[^\W\d_a-zß-ÿ][^\W\d_]+(?:-[^\W\d_]+)?"
 _NAME = rf"{_WORD}(?: {_WORD})?"
 
 

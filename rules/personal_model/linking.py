@@ -98,7 +98,7 @@ def _names(graph: Graph, lexicon: Lexicon) -> dict[tuple[str, ...], Entity]:
 
 
 def _subjects(matters: list[Node], lexicon: Lexicon) -> Iterator[tuple[tuple[str, ...], Entity]]:
-    """A proper name or a pair of words that several matters share, such as Lisbon or "kitchen tiles"."""
+    """A name, a title's first word or a pair of words that several matters share, such as Lisbon."""
     holders: defaultdict[tuple[str, ...], dict[str, Node]] = defaultdict(dict)
     spelling: dict[tuple[str, ...], str] = {}
     for node in matters:
@@ -109,7 +109,8 @@ def _subjects(matters: list[Node], lexicon: Lexicon) -> Iterator[tuple[tuple[str
                 key = tuple(each.casefold() for each in phrase)
                 if all(_is_telling(each, lexicon) for each in key):
                     holders[key][node.id] = node
-                    if len(key) > 1 or (place and in_prose and word.istitle()):
+                    is_name = in_prose and word.istitle() if place else node.kind is Kind.TOPIC
+                    if len(key) > 1 or is_name:
                         spelling.setdefault(key, " ".join(phrase))
     shared = [key for key in spelling if _is_shared(list(holders[key].values()))]
     taken: set[str] = set()

@@ -109,7 +109,8 @@ class Snapshot(Record):
         return self._by_id.get(typed_id(element_id))
 
     def sealed(self) -> "Snapshot":
-        return self.model_copy(update={"digest": sha256(self.model_dump_json(exclude={"digest"}))})
+        fields = {name: getattr(self, name) for name in Snapshot.model_fields}
+        return Snapshot(**fields | {"digest": sha256(self.model_dump_json(exclude={"digest"}))})
 
     @cached_property
     def _by_id(self) -> dict[str, Element]:

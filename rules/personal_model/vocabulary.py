@@ -57,7 +57,7 @@ class Relation(NamedTuple):
     objects: frozenset[Kind]
     verb: str  # after a name
     own_verb: str  # after "You"
-    inward: str  # of the object, with {} for the subject
+    inward: str  # of the object, with {} for a subject other than the operator
 
 
 def _relation(subjects: str, objects: str, verb: str, own_verb: str, inward: str) -> Relation:
@@ -70,11 +70,11 @@ RELATIONS: dict[str, Relation] = {
     Predicate.RELATED_TO: _relation("person", "self", "is close to", "", ""),
     Predicate.KNOWS: _relation("self person", _PARTY, "knows", "know", "Known to {}"),
     Predicate.BELONGS_TO: _relation("self person", "organisation", "is with", "are with", "Includes {}"),
-    Predicate.WRITES_TO: _relation("self person", f"self {_PARTY}", "writes to", "write to", "Hears from {}"),
-    Predicate.CHATS_WITH: _relation("self", "person", "", "chat with", "Chats with {}"),
+    Predicate.WRITES_TO: _relation("self person", f"self {_PARTY}", "writes to", "write to", ""),
+    Predicate.CHATS_WITH: _relation("self", "person", "", "chat with", ""),
     Predicate.BILLS: _relation(_PARTY, "self", "bills", "", ""),
-    Predicate.PAYS: _relation("self", _PARTY, "", "pay", "Paid by {}"),
-    Predicate.SEES: _relation("self", _PARTY, "", "have appointments with", "Has appointments with {}"),
+    Predicate.PAYS: _relation("self", _PARTY, "", "pay", ""),
+    Predicate.SEES: _relation("self", _PARTY, "", "have appointments with", ""),
     Predicate.NOTIFIES: _relation("organisation", "self", "sends notices to", "", ""),
     Predicate.LIVES_IN: _relation("self person", "place", "lives in", "live in", "Home to {}"),
     Predicate.WORKS_ON: _relation("self person", _MATTER, "works on", "work on", "Worked on by {}"),
@@ -85,9 +85,9 @@ RELATIONS: dict[str, Relation] = {
     Predicate.APPEARS_WITH: _relation(
         "person", "person", "shares threads with", "", "Shares threads with {}"
     ),
-    Predicate.READS: _relation("self", _MATTER, "", "read", "Read by {}"),
-    Predicate.VISITS: _relation("self", "site place", "", "visit", "Visited by {}"),
-    Predicate.USES: _relation("self", "app", "", "use", "Used by {}"),
+    Predicate.READS: _relation("self", _MATTER, "", "read", ""),
+    Predicate.VISITS: _relation("self", "site place", "", "visit", ""),
+    Predicate.USES: _relation("self", "app", "", "use", ""),
     Predicate.OPENED_IN: _relation(_MATTER, "site app", "is opened in", "", "Where you open {}"),
     Predicate.NOTED: _relation("self", "fact", "", "noted", ""),
     Predicate.MENTIONS: _relation(
