@@ -36,6 +36,8 @@ class Lines:
         self.stated: dict[str, list[Figure]] = {"opening": [], "closing": []}
         self._layout = layout
         self._money = layout.of_kind(*MONEY) or unnamed_money(layout)
+        sides = layout.of_kind("debit", "credit")
+        self._charged = sides if any(each.cells for each in sides) else layout.of_kind("amount")[:1]
         self._balances = layout.of_kind("balance")
         self._statuses = [each for each in layout.columns if each.says("status")]
         self._left_out: dict[str, list[int]] = {}
@@ -72,8 +74,7 @@ class Lines:
         unbooked = first != day and self._layout.dates[0].says("booking_date")
         titled = self._pending and not any(figure(row.at(each.at)) for each in self._balances)
         pending = titled or unbooked or self._says_pending(row)
-        sides = self._layout.of_kind("debit", "credit")
-        if pending and any(each.cells for each in sides) and not any(row.at(each.at) for each in sides):
+        if pending and self._charged and not any(row.at(each.at) for each in self._charged):
             self._leave("unpriced", row)
         elif self._is_bare_edge(row):
             self._leave("bare", row)
@@ -109,12 +110,12 @@ class Lines:
         labelled = bool(first) and not re.search(r"\d", first)
         sums = any(is_one_of(cell, "total", "balance") for cell in words) or (
             (outside or labelled)
-            and not re.match(r"\d", first)
+            and not re.match(r"\d.{4}", first)
             and any(has(c, "total", "balance") for c in words)
         )
         if self._pending or self._says_pending(row):
             self._leave("undated", row)
-        elif sums:
+        elif sums or (outside and not any(re.search("[1-9]", row.at(each.at)) for each in self._money)):
             return
         elif not first and self.found and any(row.at(column.at) for column in self._balances) and words:
             self.found.append(Line(row, self.found[-1].date, dated_above=True))

@@ -9,7 +9,7 @@ from resources.statements.figures import currency_in, figure, is_blank
 from resources.statements.ledger import Amounts, Ledger, leaning, negated
 from resources.statements.lines import unnamed_money
 from resources.statements.refusal import MEND_LINE, refusal
-from resources.statements.signs import directed, hint
+from resources.statements.signs import as_card, directed, hint
 from resources.statements.words import has, is_one_of
 from rules.errors import InputError
 
@@ -139,8 +139,10 @@ def _from_pair(ledger: Ledger, money: Money) -> Amounts:
     written = [ledger.amounts(each) for each in money.columns]
     out, came = (negated(each) if leaning(each) < 0 else each for each in written)
     amounts = [credit - debit for debit, credit in zip(out, came, strict=True)]
-    if money.columns[0].kind == "debit" or leaning(written[0]) < 0:
+    if money.columns[0].kind == "debit":
         return amounts
+    if leaning(written[0]) < 0:
+        return as_card(ledger, amounts, money.remarks) or amounts
     paid = [a for a, text in zip(amounts, ledger.texts, strict=True) if has(text, "card_payment")]
     if paid and min(paid) > 0:  # a card, whose balance rises with each debit
         return amounts

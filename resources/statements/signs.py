@@ -11,7 +11,7 @@ from resources.statements.refusal import refusal
 from resources.statements.words import folded, has, is_one_of
 
 # Money out, then money in. A letter means different things in different pairs, so the usual ones come first.
-_LETTERS = ("dc", "sh", "dk", "dh", "wd", "ca", "ba", "tj", "-+")
+_LETTERS = ("dc", "sh", "dk", "dh", "wd", "ca", "ba", "tj", "χπ", "-+")
 _MOST_UNSIGNED = 4  # lines that may all be money in without anything to show it
 _CARD = "Purchases are positive in this file, as on a card's statement, so the signs were turned round."
 _MOSTLY_IN = (
@@ -29,9 +29,8 @@ def directed(
     unsigned = min(amounts) >= 0
     if marked := _by_marks(ledger, column, amounts) or _by_indicator(ledger, amounts):
         return marked
-    if _is_card(ledger, amounts):
-        remarks.append(_CARD)
-        return negated(amounts)
+    if turned := as_card(ledger, amounts, remarks):
+        return turned
     if balance and (moved := _by_balance(ledger, amounts, balance, opening, remarks)):
         return moved
     if not unsigned or not any(amounts):
@@ -50,18 +49,30 @@ def directed(
     return amounts
 
 
+def as_card(ledger: Ledger, amounts: Amounts, remarks: list[str]) -> Amounts | None:
+    """The amounts turned round, if they are a card's with purchases positive."""
+    if not _is_card(ledger, amounts):
+        return None
+    remarks.append(_CARD)
+    return negated(amounts)
+
+
 def hint(text: str) -> int:
     """1 if the words suggest money in, -1 if money out, and else 0."""
     return has(text, "earning", "card_payment") - has(text, "spending")
 
 
 def _like_spending(ledger: Ledger, column: Column) -> bool:
-    """A card's export, or with no headings a column of debits whose credits are all blank."""
+    """A card's export, debits whose credits are all blank, or two codes that we don't know."""
     columns = ledger.layout.columns
     blank_beside = not column.heading and any(
         not each.cells for each in columns[column.at + 1 : column.at + 2]
     )
-    return blank_beside or any(each.says("card", "card_like") for each in columns)
+    coded = any(
+        len(set(c.cells)) == 2 and c.share(lambda cell: len(cell) < 4) == 1
+        for c in ledger.layout.of_kind("text")
+    )
+    return blank_beside or coded or any(each.says("card", "card_like") for each in columns)
 
 
 def _by_marks(ledger: Ledger, column: Column, amounts: Amounts) -> Amounts | None:
@@ -111,12 +122,24 @@ def _is_card(ledger: Ledger, amounts: Amounts) -> bool:
         return False
     if any(has(text, "card_payment") for text in minus):
         return len(plus) >= len(minus) or all(hint(text) >= 0 for text in minus)
+    if len(plus) > len(minus) > 0 and _only_settles(ledger, amounts):
+        return True
     if not all(hint(text) > 0 or (has(text, "any_payment") and not hint(text)) for text in minus):
         return False
     telling = ("card_heading", "card") if minus and len(plus) > len(minus) else ("card_heading",)
     if any(column.says(*telling) for column in ledger.layout.columns):
         return True
     return bool(minus) and sum(hint(text) < 0 for text in plus) > max(1, len(plus) / 2)
+
+
+def _only_settles(ledger: Ledger, amounts: Amounts) -> bool:
+    """Whether each negative line is a payment to nobody. From a current account it would name the payee."""
+    told = ledger.cells(next(iter(ledger.layout.descriptions), None))
+    return not ledger.layout.of_kind("balance") and all(
+        has(text, "any_payment") and all(is_one_of(word, "settling") for word in folded(text).split())
+        for text, amount in zip(told, amounts, strict=True)
+        if amount < 0
+    )
 
 
 def _may_be_a_card(ledger: Ledger, amounts: Amounts, balance: Column | None) -> bool:
