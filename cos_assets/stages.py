@@ -12,6 +12,7 @@ from itertools import islice
 from filelock import FileLock
 
 from cos_assets.briefing.last_resort import publish_last_resort
+from cos_assets.children.readiness import prepare_stages
 from cos_assets.children.task import Task
 from cos_assets.domains import DOMAINS, enabled_domains
 from cos_assets.domains.essentials import not_enabled, undeclared
@@ -155,6 +156,7 @@ def in_child(worker: Worker, task: Task) -> Failure | None:
     sources = DOMAINS[task.domain].sources(task.settings) if task.domain else {}
     terms = confinement_of(stage, task.home, task.settings, sources)
     seconds = max(1, min(getattr(task.settings.limits, worker.limit), task.seconds_left()))
+    prepare_stages()
     return run_child(worker.module, task, seconds, worker.inherits, terms)
 
 

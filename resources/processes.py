@@ -1,11 +1,12 @@
 """Running a piece of work in a process of its own, which can outlive neither its parent nor its time."""
 
+import atexit
 import os
 import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -14,6 +15,7 @@ from pydantic import ValidationError
 
 from resources.confinement import Confinement, confine
 from resources.files import make_private
+from resources.forking.client import ForkServer
 from rules.errors import CosError
 from rules.records.base import Record
 
@@ -21,6 +23,9 @@ R = TypeVar("R", bound=Record)
 
 # What Python needs in order to start and to find our code. Nothing else is inherited.
 _INHERITED = ("HOME", "LANG", "LC_ALL", "LC_CTYPE", "LD_LIBRARY_PATH", "PATH", "PYTHONPATH", "PYTHONUSERBASE")
+
+_server: ForkServer | None = None
+_replacing_server = threading.Lock()
 
 
 class Failure(Record):
@@ -39,6 +44,31 @@ class Failure(Record):
         if isinstance(error, OSError) and error.errno:
             return cls(code="system_error", cause=os.strerror(error.errno).lower(), frames=frames)
         return cls(code="crashed", cause=f"it crashed with {type(error).__name__}", frames=frames)
+
+
+def keep_ready(modules: Sequence[str]) -> None:
+    """From now on, fork these children from one process that imports them now. Any other starts afresh."""
+    global _server
+    if sys.platform != "linux":  # on macOS, the system's own libraries may not be used after a fork
+        return
+    environment = _environment()
+    with _replacing_server, suppress(OSError):
+        if (
+            _server
+            and not _server.has_retired
+            and (_server.modules, _server.environment) == (modules, environment)
+        ):
+            return
+        _stop_server()
+        _server = ForkServer(modules, environment)
+
+
+@atexit.register
+def _stop_server() -> None:
+    global _server
+    if _server:
+        _server.stop()
+    _server = None
 
 
 def run_child(
@@ -72,32 +102,26 @@ def ask_child(
 def _run(
     module: str, request: Record, seconds: float, also_inherit: Iterable[str], confinement: Confinement | None
 ) -> bytes | Failure:
-    environment = {name: os.environ[name] for name in (*_INHERITED, *also_inherit) if name in os.environ}
+    environment = _environment(also_inherit)
     if confinement and confinement.scratch:
         # A hidden file under /tmp puts new files there out of reach. SQLite reads this as it is imported.
         with suppress(OSError):
             confinement.scratch.mkdir(parents=True, exist_ok=True)
             environment["TMPDIR"] = str(confinement.scratch)
     terms = [confinement.model_dump_json()] if confinement else []
-    # Nothing is written to this pipe. The kernel closes it if we are killed, and the child then exits.
-    lifeline, held = os.pipe()
+    order, server, child = (
+        (module, terms, environment, request.model_dump_json().encode(), seconds),
+        _server,
+        None,
+    )
     try:
-        child = subprocess.run(
-            [sys.executable, "-P", "-m", module, str(lifeline), *terms],
-            input=request.model_dump_json().encode(),
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=environment,
-            pass_fds=(lifeline,),
-            timeout=seconds,
-        )
+        if server and module in server.modules and server.environment == _environment():
+            child = server.run(*order)
+        child = child or _start_afresh(*order)
     except subprocess.TimeoutExpired:
         return Failure(code="timed_out", cause=f"it was ended after {seconds:g} seconds")
     except OSError as error:
         return Failure.of(error)
-    finally:
-        os.close(lifeline)
-        os.close(held)
     if child.returncode == 0:
         return child.stdout
     try:
@@ -105,6 +129,30 @@ def _run(
     except ValidationError:
         how = f"signal {-child.returncode}" if child.returncode < 0 else f"status {child.returncode}"
         return Failure(code="crashed", cause=f"it ended with {how}")
+
+
+def _environment(also_inherit: Iterable[str] = ()) -> dict[str, str]:
+    return {name: os.environ[name] for name in (*_INHERITED, *also_inherit) if name in os.environ}
+
+
+def _start_afresh(
+    module: str, arguments: Sequence[str], environment: dict[str, str], request: bytes, seconds: float
+) -> subprocess.CompletedProcess[bytes]:
+    # Nothing is written to this pipe. The kernel closes it if we are killed, and the child then exits.
+    lifeline, held = os.pipe()
+    try:
+        return subprocess.run(
+            [sys.executable, "-P", "-m", module, str(lifeline), *arguments],
+            input=request,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=environment,
+            pass_fds=(lifeline,),
+            timeout=seconds,
+        )
+    finally:
+        os.close(lifeline)
+        os.close(held)
 
 
 def serve(request_type: type[R], work: Callable[[R], object]) -> None:

@@ -37,6 +37,9 @@ def demo(keep: Path | None, at: datetime, as_json: bool) -> None:
         )
         with working("Reading the sample week"):
             from cos_assets.activity import take_in
+            from cos_assets.children.readiness import prepare_stages
+
+            prepare_stages()
             from cos_assets.launch import launch_brief
 
             furnish_week(home, at)

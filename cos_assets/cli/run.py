@@ -31,6 +31,9 @@ def run(at: datetime, as_json: bool) -> None:
     # Left to itself a run reads the clock once it has the lock, so waiting can't date it in the past.
     given = at_was_given()
     with working("Transcribing"):
+        from cos_assets.children.readiness import prepare_stages
+
+        prepare_stages()
         from cos_assets.transcription import transcribe_quietly
         from resources.config import load_config
 
