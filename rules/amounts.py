@@ -19,6 +19,7 @@ _CODE_LIST = """
     AED ARS AUD BDT BGN BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR ISK JPY KES KRW
     KWD BHD OMR JOD TND LKR MAD MXN MYR NGN NOK NZD PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TRY TWD
     UAH USD UYU VND XAF XOF ZAR
+    BWP CRC DOP ETB FJD GHS GTQ HNL JMD MUR MWK NPR PAB PGK PYG TZS UGX ZMW
 """
 _CODES = frozenset(_CODE_LIST.split())
 _THREE_DECIMALS = frozenset({"KWD", "BHD", "OMR", "JOD", "TND"})
@@ -54,8 +55,22 @@ _BEFORE = {
     "Rs": "INR",
     "Rs.": "INR",
     "S/": "PEN",
+    "B/.": "PAB",
+    "B/": "PAB",
+    "K": None,  # kwacha, kina or kyat
+    "ZK": "ZMW",
+    "MK": "MWK",
+    "P": None,  # pula or peso
+    "N": None,  # naira
+    "L": None,  # lempira or leu
+    "L.": None,
+    "Tk": "BDT",
+    "TSh": "TZS",
+    "USh": "UGX",
+    "Nu.": "BTN",
     "S/.": "PEN",
 }
+_LETTERS = ("B/", "K", "L", "L.", "MK", "N", "P", "ZK")  # these need cents after the number
 _WORDS: dict[str, str | None] = {
     **dict.fromkeys(("euro", "euros"), "EUR"),
     **dict.fromkeys(("dollar", "dollars", "dólar", "dólares", "dolares", "bucks", "pesos"), None),
@@ -67,6 +82,7 @@ _WORDS: dict[str, str | None] = {
     "australian dollars": "AUD", "new zealand dollars": "NZD", "pesos mexicanos": "MXN", "rupees": "INR",
     **dict.fromkeys(("m.n.", "m.n", "m. n.", "moneda nacional", "pesos m.n."), "MXN"),
     "soles": "PEN", "dirhams": None, "naira": "NGN", "ringgit": "MYR", "baht": "THB", "shillings": None,
+    "kwacha": None, "balboas": "PAB", "quetzales": "GTQ", "colones": None, "lempiras": "HNL", "cedis": "GHS",
     "rand": "ZAR", "yen": "JPY", "yuan": "CNY", "reais": "BRL",
 }  # fmt: skip
 _DOLLAR_NAMES = frozenset({"$", "dollar", "dollars", "dólar", "dólares", "dolares", "bucks", "pesos"})
@@ -232,7 +248,7 @@ def _is_label(lead: re.Match[str], number: re.Match[str]) -> bool:
     if lead["inner"] and name.isalpha() and not lead["gap"]:
         return True
     plain = number[0].isdigit() or len(number["fraction"] or "00") != 2
-    return plain and name in ("Q", "R", "RM", "Fr.", "PHP", "TRY", "Euro", "EURO", "S/")
+    return plain and name in ("Q", "R", "RM", "Fr.", "PHP", "TRY", "Euro", "EURO", "S/", *_LETTERS)
 
 
 def _belongs_to_next(text: str, trail: re.Match[str], has_lead: bool) -> bool:

@@ -19,6 +19,7 @@ from rules.email.reading import Reading
 from rules.email.sender import Sender
 from rules.email.signs import SignReader
 from rules.email.starting import starting_time
+from rules.email.wording import WordWeights, terms
 from rules.horizons import DEADLINE_KINDS, standing
 from rules.records.base import Visibility
 from rules.records.finding import Kind, Match, Payment
@@ -69,6 +70,7 @@ class Assessor:
         self._horizons = horizons
         self._matcher = Matcher(pack.rules)
         self._signs = SignReader(pack.signals)
+        self._words = WordWeights(pack.scorer.words)
         self.rules = {rule.id: rule for rule in pack.rules}
 
     def assess(self, opened: Opened, content: MailContent, sender: Sender, sent_on: date) -> Assessment:
@@ -85,23 +87,31 @@ class Assessor:
             matches = [m for m in matches if m.rule.kind is not Kind.BILL or m.rule.level is Level.ACT]
         if not matches and "marketing" in facts:
             return Assessment(unread_language=unread)
+        words = terms(reading, content.sender)
+        wording = self._words.total(words)
         signs = self._signs.read(
-            reading, facts, sent_on, lambda *signs: bool(matches) or scorer.could_raise(*signs, self._pack)
+            reading,
+            facts,
+            sent_on,
+            lambda found, more: bool(matches) or scorer.could_raise(found, more, self._pack, wording),
         )
-        if not matches and scorer.verdict(signs, (), self._pack) is Visibility.NOTE:
+        if not matches and scorer.verdict(signs, (), self._pack, wording) is Visibility.NOTE:
             return Assessment(unread_language=unread)
-        doubted = scorer.doubted(signs, matches, reading, self._pack)
+        doubted = scorer.doubted(signs, matches, reading, self._pack, wording)
         over = [match for match in matches if _is_over(reading, match, sent_on)]
         matches = [match._replace(unsure=True) if match in doubted + over else match for match in matches]
         due = _deadline(reading, matches, sent_on)
         matches.sort(key=lambda match: self._weight(match, due, sent_on), reverse=True)
         evidence = [Match(rule_id=m.rule.id, sentence=reading.quote(m.sentences[0])) for m in matches]
-        raised = None if over or settled else self._raised(reading, signs, matches, due, sent_on)
+        verdict = scorer.verdict(signs, matches, self._pack, wording)
+        if unread or doubted:
+            verdict = min(verdict, Visibility.REVIEW)
+        raised = None if over or settled else self._raised(reading, verdict, matches, due, sent_on)
         if raised:
             best, due = raised
             matches = [best, *(match for match in matches if match.rule is not best.rule)]
         if raised or doubted:
-            why = scorer.explained(signs, self._pack.scorer.weights)
+            why = scorer.explained(signs, self._pack.scorer.weights, wording, self._words.heaviest(words))
             rule_id = "general.signals" if raised else "general.other-sort"
             evidence.insert(len(matches[0].sentences[:1]), Match(rule_id=rule_id, sentence=why))
         if not matches:
@@ -133,14 +143,13 @@ class Assessor:
     def _raised(
         self,
         reading: Reading,
-        signs: frozenset[str],
+        verdict: Visibility,
         matches: list[Matched],
         due: FoundDate | None,
         sent_on: date,
     ) -> tuple[Matched, FoundDate | None] | None:
         """The scorer's own match and deadline, when they would show the message more than the rules do."""
         shown = self._weight(matches[0], due, sent_on) if matches else (Visibility.NOTE, False)
-        verdict = scorer.verdict(signs, matches, self._pack)
         if verdict <= shown[0]:
             return None
         options = [Matched(self.rules["general.signals"])]

@@ -60,7 +60,18 @@ def binding_date(
                 cue + stated,
             )
             ranked.append((rank, -earliest(day).toordinal() * (-1 if past else 1), -day.start, day))
-    return max(ranked, key=lambda entry: entry[:3])[3] if ranked else None
+    if not ranked:
+        return None
+    return _exact(max(ranked, key=lambda entry: entry[:3])[3], [entry[3] for entry in ranked], sent_on)
+
+
+def _exact(chosen: FoundDate, others: list[FoundDate], sent_on: date) -> FoundDate:
+    """A round "in two months" gives way to the date that it stands for."""
+    ahead = (earliest(chosen) - sent_on).days
+    if not chosen.relative or ahead < _NEAR_DAYS:
+        return chosen
+    near = (day for day in others if abs(earliest(day) - earliest(chosen)).days <= ahead // 4)
+    return next((day for day in near if not day.relative), chosen)
 
 
 def referred_date(reading: Reading, sent_on: date) -> FoundDate | None:

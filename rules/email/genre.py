@@ -2,6 +2,7 @@
 
 import re
 
+from rules.email.demands import makes_demand
 from rules.email.envelope import MailContent
 from rules.email.opener import Opened
 from rules.email.reading import Reading
@@ -11,6 +12,7 @@ from rules.email.stance import asserted
 _MARKETING_FROM, _LEADING, _MANY = 3, 2, 5
 _LABEL_GAP, _GREETING_REACH = 12, 200  # characters
 _ALL_CLEAR = ("no_action", "nothing_due", "autopay", "retraction")
+_PUBLIC = ("authority", "court", "immigration", "public_office")
 _GREETING = re.compile(
     r"""(?i: hi | hello | hey | dear | good\ \w+ | kia\ ora
            | hallo | guten\ \w+ | liebe[rs]? | sehr\ geehrter? | grüezi | moin
@@ -28,15 +30,20 @@ def message_facts(opened: Opened, content: MailContent, sender: Sender, *, numbe
     greeted = _is_greeted(opened.words.body)
     record = numbered or _is_record(reading)
     pitch = sender.markets or "promotion" in reading.spans or "editorial" in reading.spans
+    cleared = _gives_all_clear(reading)
+    # An all-clear beside a plain demand is about something else.
+    overruled = cleared and makes_demand(reading)
     facts = {
         "person": person,
         "organisation": not person,
         "official": sender.official,
+        "public_body": sender.official or not opened.topics.isdisjoint(_PUBLIC),
         "service": sender.serves,
         "bulk": sender.bulk,
         "record": record,
         "individual": record or greeted or sender.serves,
-        "reassured": _reassures(reading),
+        "reassured": reading.has("routine", *reading.subject) or (cleared and not overruled),
+        "demand": overruled,
         "pitch": pitch,
         "greeted": greeted,
         "markets": sender.markets,
@@ -87,10 +94,8 @@ def _is_record(reading: Reading) -> bool:
     return "••" in reading.text or any(reading.amounts((end, end + _LABEL_GAP)) for _, end in labels)
 
 
-def _reassures(reading: Reading) -> bool:
-    """Whether it opens as routine news, or says with no "if" that the reader need do nothing."""
-    if reading.has("routine", *reading.subject):
-        return True
+def _gives_all_clear(reading: Reading) -> bool:
+    """Whether it says with no "if" that the reader need do nothing."""
     wants = (
         "request",
         "obliged",

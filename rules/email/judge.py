@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from itertools import islice
 
 from rules.dates import DateReader, FoundDate
-from rules.email import identity
+from rules.email import identity, wording
 from rules.email.assessment import Assessment, Assessor
 from rules.email.envelope import FolderRole, IdentityDigest, MailContent, MailEnvelope, Withheld
 from rules.email.opener import Opener, Vocabulary
@@ -69,6 +69,10 @@ class EmailJudge:
         """What the scorer sees in a message, for fitting its weights."""
         opened = self._opener.open(content, sent_on)
         return self._assessor.signs(opened, content, self._senders.read(content), sent_on)
+
+    def terms(self, content: MailContent, sent_on: date) -> set[str]:
+        """The words that the scorer sees in a message, for fitting their weights."""
+        return wording.terms(self._opener.open(content, sent_on).reading, content.sender)
 
     def dates(self, envelope: MailEnvelope) -> list[FoundDate]:
         """Every date in the subject and the text, quoted history included."""

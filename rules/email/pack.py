@@ -21,6 +21,7 @@ MESSAGE_FACTS = frozenset(
         "person",
         "organisation",
         "official",
+        "public_body",
         "bulk",
         "record",
         "attachment",
@@ -149,6 +150,7 @@ class Senders(Section):
 class Signals(Section):
     act_grounds: tuple[str, ...]
     act_barred_by: tuple[str, ...]
+    act_hindered_by: tuple[str, ...] = ()
     review_grounds: tuple[str, ...]
     doubt_grounds: tuple[str, ...]
     all_clear: tuple[str, ...]
@@ -168,6 +170,8 @@ class Scorer(Section):
     agree_from: int  # a doubtful match stands
     act_from: int  # with no rule at all
     weights: dict[str, int]
+    certain_from: int = 1000  # in spite of a sign of an offer
+    words: dict[int, str] = Field(default_factory=dict)  # by their points; see wording.py
 
 
 class Pack(Section):

@@ -15,6 +15,7 @@ from rules.plain_text import one_line
 
 _END, _START_OF = itemgetter(1), attrgetter("start")
 _LONGEST_PHRASE = 80
+_LABELLED = re.compile(r": |\n\D?\d")
 _DIGITS = re.compile("0+")
 _OPENING, _FULL_PARAGRAPH, _CUE_REACH = 1500, 60, 26  # characters
 _CLAUSE_MARKS = (", ", "; ", ": ", " - ", "–", "—", "(", ")", "\n\n")
@@ -70,7 +71,7 @@ class Reading:
         """Where the first full paragraph ends. An offer after it may be a mere postscript to a notice."""
         start = self.subject[1] + 2
         while 0 <= (end := self.text.find("\n\n", start, _OPENING)) < start + _FULL_PARAGRAPH:
-            if self.text.endswith(".", start, end) or self.text.find(": ", start, end) >= 0:
+            if self.text.endswith(".", start, end) or _LABELLED.search(self.text, start, end):
                 break
             start = end + 2
         return end if end >= 0 else _OPENING

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from rules.email.demands import is_buried, speaks_for_itself
 from rules.email.matching import Matched
 from rules.email.pack import Level, Pack, Rule
 from rules.email.reading import Reading
@@ -18,12 +19,20 @@ _PRESSING = {
 _IMPERSONAL = ("circular", "mailshot", "marketing")
 
 
-def doubted(signs: frozenset[str], matches: Sequence[Matched], reading: Reading, pack: Pack) -> list[Matched]:
+def doubted(
+    signs: frozenset[str], matches: Sequence[Matched], reading: Reading, pack: Pack, wording: int = 0
+) -> list[Matched]:
     """The matches to hold at review, as the mail is of another sort: an offer, a story or an all-clear."""
     signals, scorer = pack.signals, pack.scorer
     sure = [match for match in matches if not match.unsure and _may_be_doubted(match.rule, signs)]
-    if not sure:
+    if not sure or ("demand" in signs and signs.isdisjoint(_IMPERSONAL)):
         return []
+    score = total(signs, scorer.weights) + wording
+    if buried := [match for match in sure if all(is_buried(reading, each) for each in match.sentences)]:
+        if any(speaks_for_itself(reading, each) for match in buried for each in match.sentences):
+            return [] if signs.isdisjoint(_IMPERSONAL) or score >= scorer.doubt_below else sure
+        if buried == sure and score < scorer.certain_from:
+            return sure
     asked = "person" in signs and any(match.rule.addressed for match in sure)
     billed = any(
         reading.says(each, "own_payment", "still_owed") and reading.amounts(each)
@@ -39,7 +48,7 @@ def doubted(signs: frozenset[str], matches: Sequence[Matched], reading: Reading,
         "you in subject" in signs or reading.says(each, "you", "request") for each in body
     )
     least = scorer.doubt_below if trusted or direct else scorer.agree_from
-    return sure if total(signs, scorer.weights) < least else []
+    return sure if score < least else []
 
 
 def _may_be_doubted(rule: Rule, signs: frozenset[str]) -> bool:
@@ -48,29 +57,34 @@ def _may_be_doubted(rule: Rule, signs: frozenset[str]) -> bool:
     return rule.binds and not (rule.phrases or rule.senders or lasting)
 
 
-def verdict(signs: frozenset[str], matches: Sequence[Matched], pack: Pack) -> Visibility:
+def verdict(signs: frozenset[str], matches: Sequence[Matched], pack: Pack, wording: int = 0) -> Visibility:
     """What the signs make of a message. `matches` are in order of visibility."""
     scorer, signals, first = pack.scorer, pack.signals, matches[0] if matches else None
-    score = total(signs, scorer.weights)
+    score = total(signs, scorer.weights) + wording
     seconded = any(match.unsure and match.rule.binds for match in matches)
     strong = (seconded or not signs.isdisjoint(signals.act_grounds)) and score >= (
         scorer.agree_from if seconded and "selling" not in signs else scorer.act_from
     )
     if first and first.rule.level is Level.NOTE:
         # A receipt or a notice of a direct debit has every sign of a bill.
-        return Visibility.REVIEW if strong and "auto_reply" not in signs else Visibility.NOTE
-    if strong and signs.isdisjoint(signals.act_barred_by) and not (first and _can_wait(first, signs)):
+        suspect = strong and score >= scorer.certain_from and "auto_reply" not in signs
+        return Visibility.REVIEW if suspect else Visibility.NOTE
+    hindered = score < scorer.certain_from and not signs.isdisjoint(signals.act_hindered_by)
+    barred = hindered or not signs.isdisjoint(signals.act_barred_by)
+    if strong and not barred and not (first and _can_wait(first, signs)):
         return Visibility.ACT
-    grounded = (
-        not signs.isdisjoint(signals.act_grounds + signals.review_grounds) or {"near date", "you"} <= signs
-    )
-    return Visibility.REVIEW if grounded and score >= scorer.review_from else Visibility.NOTE
+    if not signs.isdisjoint(signals.act_grounds):
+        shown = score >= scorer.review_from
+    else:
+        hinted = not signs.isdisjoint(signals.review_grounds) or {"near date", "you"} <= signs
+        shown = hinted and 2 * score >= scorer.review_from + scorer.agree_from
+    return Visibility.REVIEW if shown else Visibility.NOTE
 
 
-def could_raise(found: Collection[str], more: Iterable[str], pack: Pack) -> bool:
+def could_raise(found: Collection[str], more: Iterable[str], pack: Pack, wording: int) -> bool:
     """Whether some of `more` could bring mail that no rule matched up to review."""
     weights = pack.scorer.weights
-    most = total(found, weights) + sum(max(weights.get(sign, 0), 0) for sign in more)
+    most = total(found, weights) + wording + sum(max(weights.get(sign, 0), 0) for sign in more)
     return most >= pack.scorer.review_from
 
 
@@ -84,7 +98,11 @@ def total(signs: Iterable[str], weights: Mapping[str, int]) -> int:
     return sum(filter(None, map(weights.get, signs)))
 
 
-def explained(signs: Iterable[str], weights: Mapping[str, int]) -> str:
+def explained(
+    signs: Iterable[str], weights: Mapping[str, int], wording: int = 0, words: Sequence[str] = ()
+) -> str:
     heaviest = sorted(signs, key=lambda sign: (-abs(weights.get(sign, 0)), sign))[:_SHOWN]
     parts = ", ".join(f"{sign.replace('_', ' ')} {weights.get(sign, 0):+}" for sign in heaviest)
-    return f"Score {total(signs, weights)}, mostly from: {parts}."
+    if wording:
+        parts += f", its wording {wording:+} ({'; '.join(words)})"
+    return f"Score {total(signs, weights) + wording}, mostly from: {parts}."

@@ -13,6 +13,9 @@ _SHORT_FORMS = """a b c d e g i m n p s t u v z mr mrs ms dr dre prof st no nr n
     ltd incl inkl zzgl bzw ca ggf mme sr sra dra rs jan feb mar apr jun jul aug sep sept oct okt nov dec
     dez mon tue tues wed thu thur thurs fri mo di mi fr"""
 _ABBREVIATIONS = frozenset(_SHORT_FORMS.split())
+_LONGEST_CELL, _LONGEST_ROW = 34, 120  # characters
+_LABEL = re.compile(r"[^\d:]*[^\W\d]")
+_VALUE = re.compile(rf"(?=[^\n\d:]{{0,30}}\d)[^\n:]{{1,{_LONGEST_ROW}}}(?=\n|\Z)")
 _ORDINAL = re.compile(
     r"(?<![\d.,:/])\d\d?\. (?:Jan|Feb|Mär|Apr|Mai|Ju[nl]|Aug|Sep|Okt|Nov|Dez|Mahn|Rate|Quart)"
 )
@@ -46,11 +49,21 @@ def _starts(text: str) -> Iterator[int]:
     yield len(text) + 1
 
 
+def _is_label(text: str, mark: re.Match[str]) -> bool:
+    """Whether a line is the heading of the next, as "Due date" is above a date, or a table's first row."""
+    if not (value := _VALUE.match(text, mark.end())):
+        return False
+    label = text[max(0, mark.start() - _LONGEST_ROW) : mark.start()].rpartition("\n")[2]
+    cells = label.count("|")
+    short = max(len(label), len(value[0])) <= _LONGEST_CELL * (cells + 1)
+    return short and cells == value[0].count("|") and bool(_LABEL.fullmatch(label))
+
+
 def _ends_sentence(text: str, mark: re.Match[str]) -> bool:
     (at, following), gap = mark.span(), mark[0]
     opener = text[following : following + 1]
     if gap[0] == "\n":
-        return text[at - 1] != ":" and (len(gap) > 1 or not opener.islower())
+        return text[at - 1] != ":" and (len(gap) > 1 or not opener.islower()) and not _is_label(text, mark)
     if gap[0] != "." or "\n\n" in gap:
         return True
     if opener.islower() and text[at - 1] in "0123456789.":

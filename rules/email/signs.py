@@ -99,6 +99,9 @@ def _implied(reading: Reading) -> Iterator[_Phrase]:
         # "If the form isn't here on Friday" is a threat.
         if reading.says(sentence := reading.sentence(start), "negation") and reading.dates(sentence):
             yield "stake", end
+    for start, end in reading.within("cancelled", 0, reading.opening_end):
+        if reading.says(reading.sentence(start), "outage"):  # trouble that is called off is good news
+            yield "comfort", end
     for amount in reading.amounts((0, reading.lead_end)):
         if reading.before("bargain", amount.start, 0) or reading.after("bargain_after", amount.end, 0):
             yield "selling", amount.end

@@ -1,0 +1,41 @@
+"""The grammar of an obligation: someone addressed, something asked of them, and a day or a sum."""
+
+from rules.email.deadline import has_deadline
+from rules.email.phrases import Span
+from rules.email.reading import Reading
+from rules.email.stance import asserted, is_imperative
+
+_MOST = 12
+_ASKING = ("request", "obliged")
+_IDLE = ("courtesy", "optional", "survey", "reward", "refund", "refund_terms", "their_promise")
+_GENERAL = ("everyone", "promotion", "editorial", "would", "optional")
+_LETTER_FROM = 450  # characters
+
+
+def makes_demand(reading: Reading) -> bool:
+    """Whether any sentence asks for something by a day. A sum that will be collected asks for nothing."""
+    collected = not reading.spans.keys().isdisjoint(("autopay", "automatic", "retraction", "nothing_due"))
+    names = _ASKING if collected else (*_ASKING, "due")
+    places = [span for name in names for span in reading.spans.get(name, ())[:_MOST]]
+    return any(_is_demand(reading, span, reading.sentence(span[0])) for span in places)
+
+
+def _is_demand(reading: Reading, span: Span, sentence: Span) -> bool:
+    if reading.says(sentence, "condition", "negation", *_IDLE):
+        return False
+    asks = reading.says(sentence, *_ASKING) and reading.says(sentence, "action", "pay")
+    bills = reading.says(sentence, "due") and any(each.value > 0 for each in reading.amounts(sentence))
+    return (asks or bills) and has_deadline(reading, sentence) and asserted(reading, span, sentence)
+
+
+def is_buried(reading: Reading, sentence: Span) -> bool:
+    """Deep in a long letter, the opening says little about a sentence, so it must speak for itself."""
+    return sentence[0] - reading.subject[1] > _LETTER_FROM
+
+
+def speaks_for_itself(reading: Reading, sentence: Span) -> bool:
+    """Whether it addresses the reader, and has the particulars that a story or small print lacks."""
+    asks = reading.says(sentence, *_ASKING, "due") or is_imperative(reading, sentence)
+    addressed = asks or (reading.says(sentence, "you") and not reading.says(sentence, *_GENERAL))
+    dated = any(not day.relative for day in reading.dates(sentence)) or has_deadline(reading, sentence)
+    return addressed and (dated or any(each.value > 0 for each in reading.amounts(sentence)))

@@ -1,0 +1,44 @@
+"""What a message's first words add to its score, for mail that uses no phrase of the lists."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from operator import itemgetter
+
+from rules.email.phrases import fold
+from rules.email.reading import Reading
+
+_REACH = 600  # characters
+_STEM = 5  # letters; so cut, most inflections of a word are one term, in each language
+_FEWEST = 40  # a terse message counts as this many terms, lest one of them decide
+_SHOWN = 4
+
+stem = itemgetter(slice(_STEM))
+
+
+def terms(reading: Reading, address: str) -> set[str]:
+    """The opening's stems, each two in a row joined by _, and the words before the sender's @."""
+    opening = reading.folded[: min(_REACH, reading.opening_end)]
+    stems = [*map(stem, opening.split())]
+    mailbox = fold(address.rpartition("@")[0]).replace("0", " ").split()[:3]
+    return {*stems, *map("_".join, pairwise(stems)), *(f"{word}@" for word in mailbox)}
+
+
+def share(found: set[str]) -> float:
+    """How much each term counts, so that a long message scores no more than a short one."""
+    return float(max(len(found), _FEWEST) ** -0.5)
+
+
+class WordWeights:
+    def __init__(self, by_points: Mapping[int, str]) -> None:
+        self._points: dict[str, int] = {}
+        for points, line in by_points.items():
+            self._points.update(dict.fromkeys(line.split(), points))
+
+    def total(self, found: set[str]) -> int:
+        return round(sum(filter(None, map(self._points.get, found))) * share(found))
+
+    def heaviest(self, found: set[str]) -> list[str]:
+        """The terms that most moved the total the way that it went."""
+        way = 1 if self.total(found) >= 0 else -1
+        ranked = sorted((-way * self._points.get(term, 0), term) for term in found)
+        return [term.replace("_", " ") for points, term in ranked[:_SHOWN] if points < 0]
