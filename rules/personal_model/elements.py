@@ -134,7 +134,8 @@ class Writer:
                 form = f"{relation.verb.capitalize()} {{}}" if edge.subject == node.id else relation.inward
             other = self.graph.nodes[edge.object if edge.subject == node.id else edge.subject]
             others[form].append(spoken(other))
-        if "Writes to {}" in others and others.pop("You write to them", None):
+        if "Writes to {}" in others and "You write to them" in others:
+            del others["You write to them"]
             others = defaultdict(list, {_mutual(form): names for form, names in others.items()})
         return " ".join(f"{form.format(listed(names))}." for form, names in others.items() if form)
 

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, tzinfo
 from itertools import pairwise
-from statistics import median
 
 from rules.personal_model.elements import Writer, listed, spoken
 from rules.personal_model.graph import Mention, Node, chief_domain
@@ -116,10 +115,11 @@ def _repeats(writer: Writer, zone: tzinfo) -> Iterator[Face]:
         if kind in ("project", "routine"):
             rhythm = _habit(days, [moment.hour for moment in times]) or rhythm
         if rhythm or kind in ("project", "correspondence"):
+            rhythm = rhythm or _frequency(days)
             told.add((other, kind))
             node = writer.graph.nodes[other]
             words = {
-                "label": f"{form.format(spoken(node))} {rhythm or 'now and then'}",
+                "label": f"{form.format(spoken(node))} {rhythm}",
                 "summary": f"Seen from {days[0].day} {days[0]:%B %Y} to {days[-1].day} {days[-1]:%B %Y}.",
                 "domain": node.domain,
             }
@@ -149,9 +149,15 @@ def _habit(days: Sequence[date], hours: Sequence[int]) -> str | None:
         return f"on {weekday}{when}"
     if len(days) > _LEAST_DAYS and all(day.weekday() >= 5 for day in days):
         return f"at weekends{when}"
-    if when and len(days) > _LEAST_DAYS and median((b - a).days for a, b in pairwise(days)) == 1:
-        return f"on most days{when}"
-    return when.removeprefix(", ").replace("usually", "mostly") if when and len(days) > _LEAST_DAYS else None
+    return f"{_frequency(days)}{when}" if when and len(days) > _LEAST_DAYS else None
+
+
+def _frequency(days: Sequence[date]) -> str:
+    span = (days[-1] - days[0]).days + 1
+    if len(days) > max(_LEAST_DAYS, span / 2):
+        return "on most days"
+    weeks = {day.isocalendar()[:2] for day in days}
+    return "in most weeks" if len(weeks) > max(_LEAST_DAYS, _USUALLY * span / 7) else "now and then"
 
 
 def _circles(writer: Writer) -> Iterator[Face]:

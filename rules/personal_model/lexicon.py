@@ -18,7 +18,8 @@ class Lexicon:
         words = Words({**memory_pack, "domains": {**memory_pack["domains"], **pack["domains"]}})
         self._domain = lru_cache(maxsize=50_000)(words.domain)
         lists = {name: frozenset(map(str.strip, each.split(","))) for name, each in pack["lists"].items()}
-        self.roles, self.nobody, self.ordinary = lists["roles"], lists["nobody"], lists["ordinary"]
+        self.roles, self.nobody, self.glue = lists["roles"], lists["nobody"], lists["glue"]
+        self.ordinary = lists["ordinary"] | self.glue
         self.browsers, self.messengers = lists["browsers"], lists["messengers"]
         self.plain_apps, self.honorifics = lists["plain_apps"], lists["honorifics"]
         role = f"(?P<role>(?i:{'|'.join(sorted(self.roles, key=lambda each: (-len(each), each)))}))"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from rules.personal_model.delta import Entity, words_of
+from rules.personal_model.delta import Claim, Entity, words_of
 from rules.personal_model.graph import MATTERS, Graph, Mention, Node
 from rules.personal_model.lexicon import Lexicon
 from rules.personal_model.vocabulary import Feed, Kind, Predicate
@@ -51,11 +51,36 @@ def link(graph: Graph, lexicon: Lexicon) -> None:
                 links.append(Mention(newest.delta, replace(claim, role="", confidence=0.7, inferred=True)))
             if entity.kind is Kind.PROJECT and entity != own:
                 links += _work_on(node, entity)
+    _add(graph, links)
+    _add(graph, list(_alongside(graph)))
+
+
+def _add(graph: Graph, links: list[Mention]) -> None:
     for mention in links:
         graph.add(mention)
-    for node_id in {graph.id_of(mention.claim.object) for mention in links} & graph.nodes.keys():
+    ends = {graph.id_of(end) for each in links for end in (each.claim.subject, each.claim.object)}
+    for node_id in ends & graph.nodes.keys():
         graph.nodes[node_id].mentions.sort(key=lambda mention: mention.at)
         graph.settle(graph.nodes[node_id])
+
+
+def _alongside(graph: Graph) -> Iterator[Mention]:
+    """Someone whom the operator writes to in most of the sessions that a project has."""
+    chats = {
+        edge.object: {each.delta.window: each for each in mentions}
+        for edge, mentions in graph.edges.items()
+        if edge.predicate == Predicate.CHATS_WITH
+    }
+    for project in (node for node in graph.nodes.values() if chats and node.kind is Kind.PROJECT):
+        sessions = {each.delta.window for each in project.mentions if each.delta.feed is Feed.ACTIVITY}
+        for chat in chats.values():
+            shared = sorted(sessions & chat.keys())
+            for delta, claim in map(
+                chat.__getitem__, shared if len(shared) > max(1, len(sessions) / 2) else ()
+            ):
+                ends = (claim.object, Predicate.INVOLVED_IN, _entity(project))
+                guess = Claim(*ends, claim.quote, project.domain, confidence=0.6, inferred=True)
+                yield Mention(delta, replace(guess, source_id=claim.source_id, at=claim.at))
 
 
 def _work_on(part: Node, project: Entity) -> Iterator[Mention]:
@@ -107,10 +132,11 @@ def _subjects(matters: list[Node], lexicon: Lexicon) -> Iterator[tuple[tuple[str
         for place, word in enumerate(words):
             for phrase in ([word], words[place : place + 2]):
                 key = tuple(each.casefold() for each in phrase)
-                if all(_is_telling(each, lexicon) for each in key):
+                opens_title = not place and node.kind is Kind.TOPIC
+                telling = [_is_telling(each, lexicon) for each in key]
+                if all(telling) or (opens_title and any(telling) and lexicon.glue.isdisjoint(key)):
                     holders[key][node.id] = node
-                    is_name = in_prose and word.istitle() if place else node.kind is Kind.TOPIC
-                    if len(key) > 1 or is_name:
+                    if len(key) > 1 or opens_title or (place and in_prose and word.istitle()):
                         spelling.setdefault(key, " ".join(phrase))
     shared = [key for key in spelling if _is_shared(list(holders[key].values()))]
     taken: set[str] = set()

@@ -43,6 +43,7 @@ class Predicate(StrEnum):
     WORKS_ON = "works_on"
     INTERESTED_IN = "interested_in"
     DISCUSSES = "discusses"
+    INVOLVED_IN = "involved_in"
     APPEARS_WITH = "appears_with"
     READS = "reads"
     VISITS = "visits"
@@ -82,6 +83,7 @@ RELATIONS: dict[str, Relation] = {
         "self person", f"{_MATTER} place", "is interested in", "are interested in", "Of interest to {}"
     ),
     Predicate.DISCUSSES: _relation(f"self {_PARTY}", _MATTER, "discusses", "discuss", "Discussed with {}"),
+    Predicate.INVOLVED_IN: _relation("person", _MATTER, "seems involved in", "", "Seems to involve {}"),
     Predicate.APPEARS_WITH: _relation(
         "person", "person", "shares threads with", "", "Shares threads with {}"
     ),

@@ -13,7 +13,10 @@ from rules.personal_model.vocabulary import GENERAL, Kind, Predicate
 
 _MOST_VOLUMES = 12
 _INFERRED = {"inferred": True, "confidence": 0.7}
-_THREADS = (Kind.PERSON, Kind.ORGANISATION, Kind.PROJECT, Kind.PLACE)
+_THREADS = {
+    **dict.fromkeys((Kind.PERSON, Kind.ORGANISATION, Kind.PROJECT, Kind.PLACE), "{} comes up in {}"),
+    Kind.APP: "You use {} for {}",
+}
 _SENTENCES = {
     Kind.PERSON: "The people in it include {}.",
     Kind.ORGANISATION: "You deal with {}.",
@@ -28,7 +31,7 @@ def volumes(writer: Writer, faces: Sequence[Face], zone: tzinfo) -> tuple[Volume
 
 
 def _threads(writer: Writer, faces: Sequence[Face]) -> Iterator[Volume]:
-    """One person or project that has a part in several areas."""
+    """One person, project or app that has a part in several areas."""
     areas = {face.domain: face for face in faces if face.kind == "area" and face.domain not in GENERAL}
     for node in writer.graph.nodes.values():
         if node.kind not in _THREADS or writer.state(node.mentions) == "past":
@@ -40,7 +43,7 @@ def _threads(writer: Writer, faces: Sequence[Face]) -> Iterator[Volume]:
             yield Volume(
                 id=element_id("volume", f"thread {node.id}"),
                 kind="thread",
-                label=f"{node.label} comes up in {listed(domains, 4)}",
+                label=_THREADS[node.kind].format(node.label, listed(domains, 4)),
                 members=(*(areas[domain].id for domain in domains), *own, node.id),
                 **writer.backing(mentions) | _INFERRED,
             )
