@@ -44,7 +44,7 @@ _BINDING = p.any_of(rf"""{p.SUPPOSING}, {p.NOTED}, {p.REMINDER}, which, what, wh
     by, the, a, my, i, we, you, he, she, they, not, \w+['’](?:t|d|ll), would, will, might, whole, all,
     (?:told|promised|tell) (?:my |the )?\w+""")
 _BINDS = p.pattern(rf"\b{_BINDING}[,:]? $")
-_CONDITION = p.pattern(rf"(?:{p.FILLER}\W+)*(?:if|unless|in case|suppose|supposing|imagine|what if)\b")
+_CONDITION = p.pattern(rf"(?:{p.FILLER}\W+){{0,6}}(?:if|unless|in case|suppose|supposing|imagine|what if)\b")
 _CONSEQUENCE = p.pattern(
     r"\w\W+(?:then |(?:i|we)(?:['’](?:ll|d)| (?:will|would|might|could|need|have to|should)))"
 )

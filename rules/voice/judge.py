@@ -199,6 +199,9 @@ def _basis(statement: Statement) -> str:
 
 def _question(statement: Statement) -> str | None:
     details, said = statement.details, _quoted(statement.text, 110)
+    # The rules miss some ways of saying "I must", and a day to do it by is too much to lose in silence.
+    if statement.sort is Sort.REMARK and details.days and f"by {details.day_text}" in statement.text:
+        return f"is {said} yours to do? It is no item so far. To add it: cos remember"
     if statement.is_hearsay and details.days:
         return f"is {said} yours to do? It is someone else's word, so it is no item. To add it: cos remember"
     if not statement.sort.raises:

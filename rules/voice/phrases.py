@@ -44,7 +44,8 @@ ERRAND = any_of("call, ring, phone, email, text, pay, book, renew, cancel, send,
 
 _ADVERB = any_of("""really, still, also, just, do, definitely, absolutely, probably, actually, urgently,
     honestly, seriously, like, u+m+, u+h+, then, now, only, finally, kind of""")
-ADVERBS = rf"(?:{_ADVERB},? )*"
+# Runs of such words are bounded, since a speech model can repeat one a thousand times.
+ADVERBS = rf"(?:{_ADVERB},? ){{0,4}}"
 _MUST = any_of("""needs? to, have to, have got to, got to, gotta, must, should, ought to, had better, better,
     (?:am|are) (?:supposed|meant) to, (?:will|am going to|are going to|am gonna) (?:need|have) to,
     keep (?:meaning|forgetting) to, haven't yet, (?:can't|mustn't|must not|shouldn't) forget to""")
@@ -97,7 +98,8 @@ SAYS = any_of("""said, says, saying, told (?:me|us), tells (?:me|us), telling (?
 DONE = any_of("""paid, called, rang, phoned, emailed, sent, booked, renewed, cancell?ed, bought, ordered,
     returned, submitted, lodged, filed, signed, finished, fixed, sorted, picked up, dropped off, posted, did,
     done, went""")
-DENIED = any_of(r"""(?:(?:do|does|did|wo)(?:n't| not)|will not|no longer|never) (?:\w+ ){0,2}?(?:need|have) to,
+_NOT = any_of("don't, do not, doesn't, does not, didn't, won't, will not, no longer, never")
+DENIED = any_of(rf"""{_NOT} (?:\w+ ){{0,2}}?(?:need|have) to,
     (?:don't|do not) want to(?! forget), not sure (?:that )?(?:i|we), no need (?:to|for), needn't,
     (?:don't|do not) (?:think|bother|remind|need), (?:not|never|n't|didn't|haven't) promised?,
     nothing to (?:do|pay)""")

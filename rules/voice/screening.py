@@ -20,17 +20,19 @@ _WRAPPED = 60  # characters from which a line that stops in mid-sentence is take
 _LONGEST = 120  # words in a passage
 _ASIDE = 8  # passages after "work stuff" that are work, unless the subject is changed sooner
 
-_MARKUP = re.compile(r"^\s*(?:(?:[-*+•]|\d{1,3}[.)])\s+(?!\[[ xX]\])|[-*+]\s+|#{1,6}\s+)|\*\*|`|<!--.*?-->")
+_MARKUP = re.compile(
+    r"^\s*(?:(?:[-*+•]|\d{1,3}[.)])\s+(?!\[[ xX]\])|[-*+]\s+|#{1,6}\s+)|\*\*|`|<!--.{0,200}?-->|\x1b\[[\d;]*m"
+)
 _WORK_TALK = p.pattern(rf"\b{p.WORK_TALK}(?!\w)")
 _FILLERS = p.pattern(rf"\b(?:{p.FILLER}|some|an?|quick|first|this|is|few|of|couple|just)\b")
 _NEW_SUBJECT = p.pattern(
-    rf"(?:{p.FILLER}\W+)*(?:anyway|separately|personal\w*|back to|at home|home|not work|non-work|enough "
+    rf"(?:{p.FILLER}\W+){{0,6}}(?:anyway|separately|personal\w*|back to|at home|home|not work|non-work|enough "
     r"(?:about|of) work)\b"
 )
 _JOINS = p.pattern(rf"(?:{p.HESITATION}\W+)*(?:and|but|also|oh|plus|{p.TURN})\b")
 _OWN_MATTER = p.pattern(rf"\b(?:{p.OBLIGED}|{p.REMINDER}|{p.PROMISED}|{p.DECIDED}|{p.STATE})\b")
 _REFERS_BACK = p.pattern(
-    rf"(?:{p.FILLER}\W+)*(?:(?:{p.OBLIGED}|{p.REMINDER}|{p.INTENDS}) (?:\w+ ){{1,2}})?(?:it|its|that|they"
+    rf"(?:{p.FILLER}\W+){{0,6}}(?:(?:{p.OBLIGED}|{p.REMINDER}|{p.INTENDS}) (?:\w+ ){{1,2}})?(?:it|its|that|they"
     r"|them|he|she|him)\b"
 )
 _DIGIT = p.any_of(r"""\d+, zero, oh, one, two, three, four, five, six, seven, eight, nine, double, triple,

@@ -14,12 +14,12 @@ from rules.voice.memo import Passage
 from rules.voice.sorting import Sort, sort_of, without_lead
 
 _TAKEN_BACK = p.pattern(
-    rf"(?:(?:{p.FILLER}|{p.CORRECTING})\W+)*{p.TAKEN_BACK}(?:\W*$|[,.!]| (?:i|it|already|she|he|they)\b)"
+    rf"(?:(?:{p.FILLER}|{p.CORRECTING})\W+){{0,6}}{p.TAKEN_BACK}(?:\W*$|[,.!]| (?:i|it|already|she|he|they)\b)"
 )
 _ADDS_DETAIL = p.pattern(
     r"(?:it|that|they|which)(?:['’]?s|['’]re| is| are| was| (?:has|needs) to be| costs?| comes to"
     r"| expires?)\b"
-    rf"|(?:due|by|before|deadline)\b|(?:{p.WHEN}|\W?[\d.,]+(?: \w+)?)(?: at the latest)?\W*$"
+    rf"|(?:due|by|before|deadline|do (?:it|that))\b|(?:{p.WHEN}|\W?[\d.,]+(?: \w+)?)(?: at the latest)?\W*$"
 )
 _EXPLAINS = p.pattern(
     r"(?:because|the (?:reason|alternative|other option)|alternatives?|instead of|rather than|assuming"
@@ -32,7 +32,7 @@ _POINTS_BACK = p.pattern(
     r"|next|to\w+|\w+day|and|about|again)\w)"
 )
 _NEXT_TASK = p.pattern(
-    r"(?:,? and(?: then| also)?|,(?: then)?| then) (?!(?:ask|tell|check|get|make|find|confirm|take|put"
+    r"(?:,? and(?: then| also)?|,(?: then)?| then| so) (?!(?:ask|tell|check|get|make|find|confirm|take|put"
     r"|change|give) )"
     rf"(?={p.VERB} (?!(?:it|them|that|him|her|one|by|before|on|for|and)\b)\w)"
 )

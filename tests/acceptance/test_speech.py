@@ -60,12 +60,21 @@ def test_speech_becomes_a_cited_bill_and_a_decision_while_a_run_holds_its_lock(l
     assert memo.read_bytes() == sound
 
 
-@pytest.mark.parametrize("suffix", [".mp3", ".ogg", ".wav"])
-def test_each_format_is_heard(model, tmp_path, suffix):
+@pytest.mark.parametrize("suffix", [".mp3", ".wav"])
+def test_the_other_formats_are_heard(model, tmp_path, suffix):
     from resources.voice.hearing import hear
 
     heard = hear(encode(SAMPLE, tmp_path / f"a{suffix}"), model, Voice(threads=1, language="en"), Work())
     assert "electricity bill" in heard.passages[0].text
+
+
+def test_long_audio_is_heard_in_pieces_that_end_in_pauses_and_keep_their_times(model, monkeypatch):
+    from resources.voice import hearing
+
+    monkeypatch.setattr(hearing, "_PIECE", 8 * 16_000)
+    monkeypatch.setattr(hearing, "_SEARCHED", 2 * 16_000)
+    heard = hearing.hear(SAMPLE, model, Voice(threads=1, language="en"), Work())
+    assert (heard.passages[-1].text[:14], heard.passages[-1].second) == ("I have decided", 7)
 
 
 def test_what_is_not_audio_is_named_and_not_tried_at_every_run(listener):

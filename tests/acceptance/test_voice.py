@@ -25,6 +25,10 @@ For the Falcon launch I have to brief Dana. The wifi password is tangerine sky.
 """
 
 
+def asked(latest):
+    return [each["text"] for each in latest["questions"] if each["code"] == "voice_unclear"]
+
+
 def test_one_memo_gives_its_items_and_facts_once_each_and_keeps_work_and_secrets_out(installation):
     installation.configure(work__terms=["falcon"])
     add_memo(installation, "walk.txt", RAMBLE)
@@ -111,7 +115,14 @@ def test_only_a_few_open_days_are_asked_about_and_none_is_guessed(installation):
     )
     latest = installation.run()
     assert [item["due"] for item in latest["items"]] == [None] * 3
-    assert ["3 August 2026 or 4 August 2026" in each["text"] for each in latest["questions"]] == [True] * 2
+    assert ["3 August 2026 or 4 August 2026" in text for text in asked(latest)] == [True] * 2
+
+
+def test_a_deadline_that_may_be_the_speakers_is_asked_about_and_not_raised(installation):
+    said = "The landlord wants the meter reading by Monday.\nThe doctor said I need to get a scan by Friday."
+    add_memo(installation, "a.txt", said)
+    latest = installation.run()
+    assert (latest["items"], ["yours to do" in text for text in asked(latest)]) == ([], [True] * 2)
 
 
 def test_a_bad_file_is_named_and_stops_no_other(installation):

@@ -78,3 +78,10 @@ def test_a_full_folder_refuses_more_until_the_next_run(served, monkeypatch):
     assert [served.post("/corrections", DONE).status for _ in range(3)] == [202, 202, 507]
     absorb_drops(served.home, NOON)
     assert served.post("/corrections", DONE).status == 202
+
+
+def test_a_memo_is_stored_under_the_suffix_that_its_bytes_show(served):
+    for body in (b"\0\0\0\x1cftypM4A " + bytes(9000), b"Buy stamps"):
+        assert served.post("/voice", body, {"Content-Type": "application/octet-stream"}).status == 202
+    assert served.post("/voice", bytes(100)).status == 400
+    assert sorted(path.suffix for path in served.home.drop("voice").iterdir()) == [".m4a", ".txt"]

@@ -183,7 +183,7 @@ def test_an_hour_without_a_mark_gives_each_task_once_and_at_its_time():
 
 def test_the_labelled_rambles_are_split_no_worse_than_they_were():
     outcomes = score(ramble for rambles in SETS.values() for ramble in rambles)
-    assert len(outcomes["right"]) >= 49
+    assert len(outcomes["right"]) >= 66
     assert len(outcomes["false"]) + len(outcomes["wrong day"]) <= 1
 
 
