@@ -26,13 +26,15 @@ _MARKUP = re.compile(
 _WORK_TALK = p.pattern(rf"\b{p.WORK_TALK}(?!\w)")
 _FILLERS = p.pattern(rf"\b(?:{p.FILLER}|some|an?|quick|first|this|is|few|of|couple|just)\b")
 _NEW_SUBJECT = p.pattern(
-    rf"(?:{p.FILLER}\W+){{0,6}}(?:anyway|separately|personal\w*|back to|at home|home|not work|non-work|enough "
+    rf"(?:{p.FILLER}\W+){{0,6}}(?:anyway|separately|personal\w*|back to|at home|home|not work|non-work"
+    r"|enough "
     r"(?:about|of) work)\b"
 )
 _JOINS = p.pattern(rf"(?:{p.HESITATION}\W+)*(?:and|but|also|oh|plus|{p.TURN})\b")
 _OWN_MATTER = p.pattern(rf"\b(?:{p.OBLIGED}|{p.REMINDER}|{p.PROMISED}|{p.DECIDED}|{p.STATE})\b")
 _REFERS_BACK = p.pattern(
-    rf"(?:{p.FILLER}\W+){{0,6}}(?:(?:{p.OBLIGED}|{p.REMINDER}|{p.INTENDS}) (?:\w+ ){{1,2}})?(?:it|its|that|they"
+    rf"(?:{p.FILLER}\W+){{0,6}}(?:(?:{p.OBLIGED}|{p.REMINDER}|{p.INTENDS}) (?:\w+ ){{1,2}})?(?:it|its|that"
+    r"|they"
     r"|them|he|she|him)\b"
 )
 _DIGIT = p.any_of(r"""\d+, zero, oh, one, two, three, four, five, six, seven, eight, nine, double, triple,

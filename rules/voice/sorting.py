@@ -95,7 +95,8 @@ _FALLS_DUE = _words("""due(?! to), overdue, expires?, expired, expiring, runs? o
     up for renewal, valid until, closes? on, (?:trial|lease|contract|warranty) ends""")
 _OCCASION = _words(rf"""appointment, appt, booking, reservation, booked, interview, flight, check-?up, scan,
     (?:blood|eye|driving) test, haircut, hearing, exam, inspection, meeting, seeing, dinner, lunch,
-    coffee with, party, wedding, concert, lesson, class, vet, club, (?:is|'s) coming, moved to, wants? (?:me|us) back,
+    coffee with, party, wedding, concert, lesson, class, vet, club, (?:is|'s) coming, moved to,
+    wants? (?:me|us) back,
     (?:is|'s) on (?:\w+day|the \w+(?:st|nd|rd|th)|\d\w*), at \d+(?:[:.]\d\d)? ?[ap]\.?m, {p.CLINICIAN}""")
 _OFF = _words(
     "cancell?ed, called off, is off, no longer, (?:is|'s|'m|'re|am) not, isn't, won't, can't, was, went, had"

@@ -14,7 +14,8 @@ from rules.voice.memo import Passage
 from rules.voice.sorting import Sort, sort_of, without_lead
 
 _TAKEN_BACK = p.pattern(
-    rf"(?:(?:{p.FILLER}|{p.CORRECTING})\W+){{0,6}}{p.TAKEN_BACK}(?:\W*$|[,.!]| (?:i|it|already|she|he|they)\b)"
+    rf"(?:(?:{p.FILLER}|{p.CORRECTING})\W+){{0,6}}{p.TAKEN_BACK}(?:\W*$|[,.!]| (?:i|it|already|she|he"
+    r"|they)\b)"
 )
 _ADDS_DETAIL = p.pattern(
     r"(?:it|that|they|which)(?:['’]?s|['’]re| is| are| was| (?:has|needs) to be| costs?| comes to"
