@@ -84,7 +84,8 @@ def run_those_due(home: Home, settings: Settings, at: datetime) -> Iterator[str]
 
 
 def _concluded(task: Task, domain: Domain, stamp: str) -> LastRun:
-    problems, warnings = failed_stages(task.home, task.run, domain.name), []
+    problems = failed_stages(task.home, task.run, domain.name)
+    warnings: list[Notice] = []
     try:
         source, verified = (
             task.backlog().chain(stage).head() for stage in (Stage.SOURCE, Stage.VERIFICATION)

@@ -104,8 +104,8 @@ def activity(name: str, path: str) -> None:
 
         _add(name, server_source(path).model_dump(exclude_unset=True), "cos activity sessions")
     else:
-        place = click.Path(exists=True)(path)
-        _add(name, {"kind": "activity", "path": str(Path(place).absolute())}, "cos activity sessions")
+        click.Path(exists=True)(path)
+        _add(name, {"kind": "activity", "path": str(Path(path).absolute())}, "cos activity sessions")
 
 
 @add.command()

@@ -81,12 +81,8 @@ class FrameFolder(FileSource):
             try:
                 capture = capture_of(parsed_line(line), zone) if line.strip() else None
             except InputError as error:
-                if (
-                    not line.endswith(b"\n")
-                    and line.lstrip().startswith(b"{")
-                    and not line.rstrip().endswith(b"}")
-                ):
-                    break  # it is still being written
+                if _is_half_written(line):
+                    break
                 faults.append(f"line {number}: {error}")
             else:
                 if capture and capture.needs_reading and time.monotonic() > self._stop_at:
@@ -122,6 +118,8 @@ class FrameFolder(FileSource):
                 self._warn(
                     "frames_unusable", f"Passed over {count} in {self.job.name} with no time or no data."
                 )
+            if not watched:
+                self._warn("frames_unusable", f"The export in {self.job.name} has no window or web events.")
             self._exports_taken = True
 
     def _buckets(self) -> Iterator[Bucket]:
@@ -135,6 +133,12 @@ class FrameFolder(FileSource):
     def _warn(self, code: str, text: str) -> None:
         if (notice := Notice(code=code, text=text)) not in self.warnings:
             self.warnings.append(notice)
+
+
+def _is_half_written(line: bytes) -> bool:
+    """An export that was cut short looks the same, and will never be finished."""
+    is_open = line.lstrip().startswith(b"{") and not line.rstrip().endswith(b"}")
+    return is_open and not line.endswith(b"\n") and b'"buckets"' not in line[:40]
 
 
 def _content(path: Path) -> bytes:

@@ -46,6 +46,9 @@ class Watched:
                 for event in events:
                     self._add(kind, bucket, event)
 
+    def __bool__(self) -> bool:
+        return any(self._events.values())
+
     def _add(self, kind: str, bucket: Bucket, event: Any) -> None:
         try:
             data, at = event["data"], millis_of(event["timestamp"], UTC)

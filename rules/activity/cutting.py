@@ -63,7 +63,7 @@ def _runs(visits: Iterable[Visit], rules: Activity) -> Iterator[tuple[list[Visit
                 yield run, Cut.IDLE if is_idle else Cut.LENGTH
                 run, switch = [], 0
             elif visit.view.app != run[-1].view.app:
-                switch = len(run)
+                switch = len(run) if visit.start > run[0].start else 0  # two screens may start together
         run.append(visit)
         reached = max(reached, visit.end)
         if switch and visit.end - run[switch].start >= lasting:

@@ -56,9 +56,12 @@ def millis_of(value: object, zone: tzinfo) -> int:
 
 def length_of(seconds: object) -> int:
     """No window is believed to stay for more than a day."""
-    if seconds and isinstance(seconds, int | float) and seconds > 0:
-        return round(min(seconds * SECOND, DAY))
-    return 0
+    if not (seconds and isinstance(seconds, str | int | float)):
+        return 0
+    try:
+        return max(0, min(round(float(seconds) * SECOND), DAY))
+    except (ValueError, OverflowError):
+        return 0
 
 
 def text_of(fields: dict[str, Any], name: str) -> str:

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from pydantic import Field
 
@@ -40,7 +39,8 @@ class Gaps:
     def outside(self, shot: Shot) -> Iterator[Shot]:
         """The parts of a frame that lie in no gap."""
         at, until, view = shot
-        for start, end in islice(self._merged, bisect_right(self._ends, at), None):
+        for place in range(bisect_right(self._ends, at), len(self._ends)):
+            start, end = self._merged[place]
             if at < start:
                 if until <= start:
                     break

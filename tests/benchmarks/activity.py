@@ -1,6 +1,8 @@
 """A month of frames, from source to sessions: python -m tests.benchmarks.activity [FRAMES] [--all-new]"""
 
+import json
 import os
+import subprocess
 import sys
 import tempfile
 import time
@@ -8,8 +10,6 @@ from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 
-from cos_assets.activity import take_in
-from resources.activity.stored import sessions
 from resources.home import Home
 from resources.new_home import create_home
 from tests.support.generated_frames import START, generated_frames, write_frames
@@ -36,10 +36,20 @@ def main(count, all_new):
         at = START + timedelta(days=31)
 
         def step(what):
+            command = [
+                Path(sys.executable).with_name("cos"),
+                "activity",
+                "sessions",
+                "--json",
+                "--at",
+                at.isoformat(),
+            ]
             with measured(what):
-                assert not take_in(home, at)
-                found = sessions(home)
-            print(f"  {len(found):,} sessions")
+                done = subprocess.run(
+                    command, env=os.environ | {"COS_HOME": str(home.root)}, capture_output=True
+                )
+            assert not done.stderr, done.stderr
+            print(f"  {len(json.loads(done.stdout)):,} sessions")
 
         step(f"{count:,} frames")
         step("nothing new")

@@ -101,3 +101,12 @@ def test_an_address_that_is_not_this_machine_is_refused_before_any_request(scree
     assert json.loads(screen.cos("activity", "status", "--json", "--at", LATER.isoformat()).stdout)[
         "problems"
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [('{"buckets": {}}', "no window or web events"), ('{"buckets": {"a": {"events": [', "was not read")],
+)
+def test_an_export_that_is_empty_or_cut_short_is_not_passed_over_in_silence(screen, text, told):
+    (screen.folder / "export.json").write_text(text)
+    assert told in screen.take_in()[0].text
