@@ -17,8 +17,10 @@ with checked as (
         coalesce(histogram(model_usage.result) filter (model_usage.result <> 'answered'), map {})
             as failed_model_calls,
         sum(input_tokens + output_tokens) as model_tokens,
-        count(distinct run_id) filter (model_usage.result <> 'answered' and runs.result = 'unpublished')
-            as briefs_lost_in_outages
+        -- A build of the personal model owes no brief.
+        count(distinct run_id) filter (
+            model_usage.result <> 'answered' and publication_id is null and run_id not like 'model-%'
+        ) as briefs_lost_in_outages
     from model_usage
     left join runs using (run_id)
     where during(called_at)
