@@ -6,12 +6,12 @@ from datetime import datetime
 import dagster as dg
 from dagster._core.definitions.unresolved_asset_job_definition import UnresolvedAssetJobDefinition
 
+from cos_assets.clock import wall_clock
 from cos_assets.domains import DOMAINS
 from cos_assets.factory import asset_key
 from cos_assets.personal_model.building import STAGES
 from cos_assets.personal_model.upkeep import build_is_due, build_unattended
 from cos_assets.run_resource import AT_TAG
-from cos_assets.stages import wall_clock
 from resources.home import Home
 from resources.processes import Failure
 from rules.personal_model.build import Outcome

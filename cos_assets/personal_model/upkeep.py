@@ -7,6 +7,7 @@ from cos_assets.personal_model.building import LOCK, build_model
 from resources.alerts import raise_alert
 from resources.home import Home
 from resources.personal_model.store import Store, last_build
+from resources.publications import receipts
 from resources.recent_runs import is_locked
 from rules.errors import CosError
 from rules.personal_model.build import Build, is_due
@@ -17,11 +18,11 @@ _TOLD_ELSEWHERE = ("frames", "language_model")
 
 
 def build_is_due(home: Home, now: datetime) -> bool:
-    last = last_build(home)
-    if is_locked(home, LOCK) or not is_due(last, now, has_news=True):
+    last, first_brief = last_build(home), next((each.run.at for each in receipts(home)), None)
+    if is_locked(home, LOCK) or not is_due(last, now, True, first_brief):
         return False
     try:
-        return is_due(last, now, Store(home).has_news())
+        return is_due(last, now, Store(home).has_news(), first_brief)
     except OSError:
         return True  # the build will say which file
 

@@ -44,7 +44,7 @@ def unasked(store: Store, deltas: Sequence[Delta]) -> list[Delta]:
 def consult(home: Home, settings: Settings, windows: Sequence[Delta], at: datetime) -> Consulted:
     exchanges = Exchanges(home, "delta-exchanges")
     exchanges.charge_interrupted()
-    run = Run(run_id=f"{at:%Y%m%dT%H%M%SZ}-{secrets.token_hex(4)}", at=at, trigger="model")
+    run = Run(run_id=f"model-{at:%Y%m%dT%H%M%SZ}-{secrets.token_hex(4)}", at=at, trigger="model")
     consultation = Consultation(home, settings, run, time.monotonic() + settings.model.seconds, exchanges)
     results = list(_results(consultation, Intake(home, settings), windows))
     troubles = (each.text for each in consultation.troubles)

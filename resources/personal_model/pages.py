@@ -20,6 +20,7 @@ class Pages:
 
     def __init__(self, home: Home) -> None:
         self._home = home
+        self._is_recorded = False
 
     @cached_property
     def _texts(self) -> dict[str, str]:
@@ -35,7 +36,8 @@ class Pages:
 
     def corrections(self) -> list[Correction]:
         """With the edits that no build has taken in yet."""
-        return read_corrections(with_corrections(self._read(CORRECTIONS), self._edits))[0]
+        pending = [] if self._is_recorded else self._edits
+        return read_corrections(with_corrections(self._read(CORRECTIONS), pending))[0]
 
     def unreadable_lines(self) -> list[int]:
         return read_corrections(self._read(CORRECTIONS))[1]
@@ -48,10 +50,13 @@ class Pages:
             after = with_corrections(with_corrections(before, edited), added)
             if after != before:
                 write_atomically(self._home.model_page(CORRECTIONS), after)
+        self._is_recorded = True
         return len(edited)
 
     def write(self, snapshot: Snapshot, stamp: str) -> None:
-        """A page that was saved meanwhile is left for the next build."""
+        """Never over an edit that has not been recorded, be it one that was saved a moment ago."""
+        if self._edits and not self._is_recorded:
+            return
         for name, text in render(snapshot, stamp[:12]).items():
             if text != self._texts[name] == self._read(name):
                 write_atomically(self._home.model_page(name), text)

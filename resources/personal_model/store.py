@@ -8,6 +8,7 @@ from functools import cached_property
 from pydantic import ValidationError
 
 from resources.config import load_config
+from resources.contacts.store import contact_changes
 from resources.files import write_atomically
 from resources.home import Home
 from resources.ledger import Ledger
@@ -15,6 +16,7 @@ from resources.memory.ledgers import fact_domains, facts_of
 from resources.personal_model.feeds import CONTACTS, FACTS, FEEDERS, VOICE, Intake, lexicon
 from resources.personal_model.pages import Pages
 from resources.personal_model.sealed import SealedFile
+from rules.contacts.book import Book
 from rules.email.boundary import mentions_work
 from rules.errors import InputError
 from rules.memory.understanding import without_secrets
@@ -23,10 +25,12 @@ from rules.personal_model.composing import Composition
 from rules.personal_model.corrections import Action, Correction
 from rules.personal_model.delta import Delta
 from rules.personal_model.from_notes import read_note, remembered
+from rules.personal_model.identity import point_id
 from rules.personal_model.snapshot import Snapshot
 from rules.personal_model.vocabulary import Feed
 from rules.plain_text import one_line
 from rules.records.base import sha256
+from rules.records.routing import Tier
 
 _DATED_FEEDS = (Feed.EMAIL, Feed.ACTIVITY, Feed.VOICE)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -128,7 +132,13 @@ class Store:
         newest = max(times, default=now or _EPOCH)
         as_of = min(newest, now or newest)
         every = [*deltas, *self.standing_answers(deltas), *self._notes(as_of)]
-        return Composition(every, self.corrections, lexicon(), self.settings.zone, as_of)
+        return Composition(every, [*self.corrections, *self._blocks()], lexicon(), self.settings.zone, as_of)
+
+    def _blocks(self) -> Iterator[Correction]:
+        """Blocking a contact also takes out the mail that came before the block."""
+        for contact in Book(contact_changes(self.home)).contacts.values():
+            for address in contact.addresses if contact.tier is Tier.BLOCKED else ():
+                yield Correction(Action.FORGET, point_id(f"address:{address}"))
 
     def _notes(self, as_of: datetime) -> Iterator[Delta]:
         for note in (each for each in self.corrections if each.action is Action.NOTE):

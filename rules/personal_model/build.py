@@ -37,8 +37,9 @@ class Build(Record):
         return [stage for stage in self.stages if stage.status is Outcome.FAILED]
 
 
-def is_due(last: Build | None, now: datetime, has_news: bool) -> bool:
+def is_due(last: Build | None, now: datetime, has_news: bool, first_brief: datetime | None) -> bool:
+    """A new home is left to gather a day's evidence, unless the operator builds it."""
     if last is None:
-        return has_news
+        return has_news and first_brief is not None and now - first_brief >= _AT_LEAST_EVERY
     waited = abs(now - last.at)  # a clock that was set back must not stop the builds
     return waited >= (_APART if has_news or last.status == "unfinished" else _AT_LEAST_EVERY)

@@ -1,4 +1,4 @@
-"""Building the model from a month of frames and some mail: python -m tests.benchmarks.personal_model [FRAMES [MAIL]]"""
+"""A month of frames, to a model: python -m tests.benchmarks.personal_model [FRAMES [MAIL]]"""
 
 import sys
 import tempfile

@@ -77,7 +77,7 @@ def sitting(start, *windows):
     return [
         {
             "at": (start + timedelta(minutes=number)).isoformat(),
-            **dict(zip(("app", "title", "url", "text"), each)),
+            **dict(zip(("app", "title", "url", "text"), each, strict=False)),
         }
         for number, each in enumerate(windows)
     ]

@@ -195,18 +195,21 @@ def test_a_routine_is_proposed_once_and_only_when_it_repeats(installation, monke
 
 
 def test_the_reconciler_builds_when_there_is_news_and_no_build_is_under_way(home):
+    later = NOW + DAY
+    assert build_is_due(home.home, later) and not build_is_due(home.home, NOW + HOUR)
     with FileLock(home.home.lock(LOCK)):
-        assert not build_is_due(home.home, NOW)
-    assert told(home, "reconcile")["model_build"] == "complete"
-    assert not build_is_due(home.home, NOW + HOUR)
+        assert not build_is_due(home.home, later)
+    built(home, NOW - HOUR)
+    assert not build_is_due(home.home, NOW)
     remember(home, "The bins go out on Tuesday")
-    assert build_is_due(home.home, NOW + HOUR) and not build_is_due(home.home, NOW + HOUR / 10)
+    assert not build_is_due(home.home, NOW - HOUR * 0.9)
+    assert told(home, "reconcile")["model_build"] == "complete"
 
 
 def test_an_unattended_failure_is_told_once_a_week(home):
     home.home.model_page("corrections").parent.mkdir()
     home.home.model_page("corrections").write_text("- remane p123: Ana\n")
-    assert [build_if_due(home.home, NOW + each) for each in (0 * DAY, DAY)] == ["degraded"] * 2
+    assert [build_if_due(home.home, NOW + each) for each in (DAY, 2 * DAY)] == ["degraded"] * 2
     assert len(alerts_after(home.home, "")) == 1
     assert "line 1 of model/corrections.md" in home.cos("model", "status").stdout
 

@@ -9,6 +9,7 @@ from mcp import Client
 from export.mcp.desk import Desk
 from export.mcp.server import build_server
 from resources.personal_model import snapshot
+from resources.personal_model.pages import Pages
 from tests.support.installation import NOW
 from tests.support.modelled import SCAN, all_text, built, furnish, labelled
 from tests.support.remembering import remember, reported
@@ -61,12 +62,27 @@ def test_a_correction_by_command_overrules_an_earlier_edit_and_follows_a_merge(h
     priya, ana = labelled(model, "Priya Nair"), labelled(model, "Ana Rivera")
     edit(home, "people", lambda text: text.replace("**Ana Rivera**", "**Annie**"))
     assert home.cos("model", "correct", ana.id, "--name", "Anita").exit_code == 0
+    assert "**Anita**" in home.home.model_page("people").read_text()
     assert home.cos("model", "correct", priya.id, "--same-as", ana.id).exit_code == 0
     assert built(home).element(priya.id).label == "Anita"
     assert labelled(snapshot(home.home), "Anita writes to you")
     assert home.cos("model", "correct", ana.id, "--same-as", priya.id).exit_code == 2
     assert home.cos("model", "forget", labelled(model, "Camping by the river").id).exit_code == 0
     assert "Camping" not in all_text(built(home))
+
+
+def test_an_edit_that_is_saved_during_a_build_is_not_written_over(home):
+    pages = Pages(home.home)
+    pages.record("2026-07-29")
+    edit(home, "people", lambda text: text.replace("**Priya Nair**", "**Pri**"))
+    pages.write(snapshot(home.home).model_copy(update={"points": ()}), "new")
+    Pages(home.home).write(snapshot(home.home).model_copy(update={"points": ()}), "newer")
+    assert labelled(built(home), "Pri")
+
+
+def test_a_blocked_sender_leaves_the_model(home):
+    home.cos("contact", "add", "priya@postbox.example", "--tier", "blocked")
+    assert "Priya" not in all_text(built(home))
 
 
 def test_the_export_is_redacted_unless_asked(home):
