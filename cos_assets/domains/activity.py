@@ -6,7 +6,7 @@ from functools import lru_cache
 from cos_assets.domains.declaration import Domain
 from resources.activity.guarding import privacy
 from resources.home import Home
-from rules.activity.frames import FramesEnvelope, View
+from rules.activity.frames import FramesEnvelope
 from rules.activity.judge import ActivitySurveyor
 from rules.activity.privacy import secret_among
 from rules.activity.records import ACTIVITY as NAME
@@ -18,12 +18,8 @@ _secret_among = lru_cache(maxsize=4096)(secret_among)  # the verifier asks twice
 
 
 def _work_breach(envelope: FramesEnvelope, settings: Settings) -> str | None:
-    bars = privacy(settings).bars
-    return (
-        "it holds a window that is work or private"
-        if any(bars(View(*view)) for view in envelope.content.views)
-        else None
-    )
+    is_barred = privacy(settings).barred(envelope.content.views)
+    return "it holds a window that is work or private" if is_barred else None
 
 
 def _secret_breach(envelope: FramesEnvelope) -> str | None:

@@ -19,7 +19,7 @@ from resources.home import Home
 from resources.ledger import Ledger
 from resources.tombstones import tombstones
 from rules.activity.cutting import affected_span, cut_sessions
-from rules.activity.frames import FramesEnvelope, View, to_millis
+from rules.activity.frames import FramesEnvelope, to_millis
 from rules.activity.records import ACTIVITY, Session
 from rules.errors import CosError
 from rules.records.base import sha256
@@ -163,10 +163,10 @@ class Timeline:
     def _cut_again(self, first: int, last: int) -> None:
         bounds = self._database.execute("SELECT start, finish FROM sessions ORDER BY start").fetchall()
         start, end = affected_span(bounds, first, last, self._settings.activity)
-        bars = privacy(self._settings).bars  # the boundary may have moved since the frames were stored
+        guard = privacy(self._settings)  # the boundary may have moved since the frames were stored
         shots = []
         for batch in self._read(self._places(start, end)):
-            barred = {view for view in batch.content.views if bars(View(*view))}
+            barred = guard.barred(batch.content.views)
             shots += [shot for shot in batch.content.shots() if shot.view not in barred]
         sessions = cut_sessions(shots, self._settings.activity, start, end, self.expired)
         self._database.execute("DELETE FROM sessions WHERE start >= ? AND start < ?", (start, end))

@@ -1,6 +1,6 @@
 """Reducing a session's visits to one event."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from rules.activity.blocks import Visit
@@ -44,17 +44,20 @@ def reduced(visits: Sequence[Visit], cut: Cut | None) -> Session:
     )
 
 
-def _lines(text: str) -> Iterator[str]:
+def _lines(text: str) -> list[str]:
     """Line by line, so that the menus which every frame repeats are kept once."""
-    for line in text.split("\n"):
-        yield line if len(line) <= _EXCERPT else line[:_EXCERPT].rsplit(" ", 1)[0]
+    lines = text.split("\n")
+    if len(text) <= _EXCERPT:
+        return lines
+    return [line if len(line) <= _EXCERPT else line[:_EXCERPT].rsplit(" ", 1)[0] for line in lines]
 
 
 def _distinct(shown: Iterable[tuple[str, _Showing]]) -> tuple[Seen, ...]:
     showings: dict[str, _Showing] = {}
     for text, each in shown:
         if known := showings.get(text):
-            known.last_at = max(known.last_at, each.last_at)
+            if each.last_at > known.last_at:
+                known.last_at = each.last_at
         elif text:
             showings[text] = _Showing(each.first, each.last_at)
     kept = set(showings)

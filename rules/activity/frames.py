@@ -102,7 +102,7 @@ class FramesEnvelope(Envelope):
 
 def enveloped(shots: Iterable[Shot], source: str, run_id: str, at: datetime) -> Iterator[FramesEnvelope]:
     hours: defaultdict[int, list[Shot]] = defaultdict(list)
-    for shot in sorted(set(shots)):
+    for shot in sorted(dict.fromkeys(shots)):  # a set would undo the order that they mostly come in
         hours[shot.at // HOUR].append(shot)
     for hour in hours.values():
         for start in range(0, len(hour), _BATCH):

@@ -27,7 +27,9 @@ def capture_of(fields: object, zone: tzinfo) -> Capture:
     if not isinstance(fields, dict):
         raise _fault("it is not a JSON object")
     at = millis_of(fields.get("at"), zone)
-    view = View(*[text_of(fields, name) for name in View._fields])
+    view = View(
+        text_of(fields, "app"), text_of(fields, "title"), text_of(fields, "url"), text_of(fields, "text")
+    )
     if not view.app.strip():
         raise _fault('it has no "app"')
     return Capture(

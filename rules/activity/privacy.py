@@ -1,9 +1,9 @@
 """What may be stored of a view: nothing of work, a password manager or a private window, and no secret."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import takewhile
+from itertools import starmap, takewhile
 from urllib.parse import unquote, urlsplit
 
 from rules.activity.frames import View
@@ -15,12 +15,14 @@ from rules.records.settings import Settings
 
 _LONGEST_LINE = 300
 _LONGEST_TEXT = 4000
-_REMEMBERED = 20_000
+_REMEMBERED = 4096
 _APART = "\n|\n"  # no finder reads across it, so many texts can be searched at once
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?![0-9]+(?:/|$))", re.I)
 _TOKEN = re.compile(
     r"(?=[a-z]*[0-9])(?=[0-9]*[a-z])[a-z0-9]{12}|[a-z0-9]{24}|[0-9]{12}|=|[0-9a-f]{8}-[0-9a-f]{4}-", re.I
 )
+
+_Fields = tuple[str, str, str, str]
 
 
 class PrivacyLists(Record):
@@ -36,7 +38,8 @@ class Privacy:
     def __init__(self, settings: Settings, lists: PrivacyLists) -> None:
         self._work, self._lists = settings.work, lists
         self._work_apps = _any_of(settings.activity.work_apps)
-        self._work_names = _any_of((*settings.work.domains, *settings.work.addresses))
+        self._names = (*settings.work.domains, *settings.work.addresses)
+        self._work_names = _any_of(self._names)
         self._sites = _any_of((*settings.activity.excluded_sites, *lists.secret_sites))
         self._marks = _any_of((*lists.password_managers, *lists.private_windows))
         # Frames repeat themselves, and each of these is costly.
@@ -50,6 +53,15 @@ class Privacy:
     def bars(self, view: View) -> bool:
         app, title, url, text = view
         return self._is_barred_window(app, title, url) or (bool(text) and self._is_work_text(text))
+
+    def barred(self, views: Sequence[_Fields]) -> set[_Fields]:
+        """The same test for a whole batch, in which there is seldom one to find."""
+        windows = {view[:3] for view in views}
+        if any(starmap(self._is_barred_window, windows)) or self._names_work(
+            _APART.join({view[3] for view in views})
+        ):
+            return {view for view in views if self.bars(View(*view))}
+        return set()
 
     def kept(self, view: View) -> View | None:
         """The view as it may be stored, or None if none of it may."""
@@ -78,7 +90,10 @@ class Privacy:
 
     def _names_work(self, text: str) -> bool:
         """Unlike mail, a screen that merely shows a work address is taken for work."""
-        return bool(self._work_names.search(text.casefold())) or mentions_work(text, self._work)
+        folded = text.casefold()
+        if any(name in folded for name in self._names) and self._work_names.search(folded):
+            return True
+        return bool(self._work.terms or "@" in text) and mentions_work(text, self._work)
 
     def _bare_address(self, url: str) -> str:
         """With no sign-in, query or fragment, and cut short where its path starts to look like a key."""
@@ -101,7 +116,7 @@ class Privacy:
         return is_announced or bool(_TOKEN.search(words) or first_secret(f"{before} {words}"))
 
 
-def secret_among(views: Iterable[tuple[str, str, str, str]]) -> str | None:
+def secret_among(views: Iterable[_Fields]) -> str | None:
     """What kind of secret is left in any of these views, in words such as "a one-time code"."""
     views = list(views)
     if any(re.search(r"[?#]|//[^/]*@", url) for url in {url for _, _, url, _ in views}):
@@ -121,5 +136,7 @@ def _clean_line(text: str) -> str:
 
 
 def _clean_text(text: str) -> str:
-    lines = (" ".join(printable(line).split()) for line in text.splitlines())
-    return redact("\n".join(filter(None, lines)), limit=_LONGEST_TEXT).text if text else ""
+    if not text:
+        return ""
+    lines = [" ".join(printable(line).split()) for line in text.splitlines()]
+    return redact("\n".join(filter(None, lines)), limit=_LONGEST_TEXT).text
