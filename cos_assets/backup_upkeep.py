@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from cos_assets.stages import wall_clock
+from cos_assets.clock import wall_clock
 from resources.backups.upkeep import is_due, keep_up
 from resources.config import load_config
 from resources.home import Home

@@ -7,13 +7,13 @@ from datetime import datetime
 import dagster as dg
 
 from cos_assets.backup_upkeep import BACKUP_JOB
+from cos_assets.clock import wall_clock
 from cos_assets.domains.declaration import Domain
 from cos_assets.evaluations import EVALUATION_JOBS
 from cos_assets.jobs import BRIEF_JOB, HISTORY_JOB, awake_keys
 from cos_assets.looking_out import look_out
 from cos_assets.partitions import partition_key
 from cos_assets.run_resource import SLOT_TAG, TRIGGER_TAG, run_token
-from cos_assets.stages import wall_clock
 from resources.home import Home
 from rules.records.evaluation import Period
 from rules.records.settings import Settings

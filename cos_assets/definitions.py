@@ -59,4 +59,13 @@ def build_definitions(home: Home) -> dg.Definitions:
     return graph.with_resources(resources)
 
 
-defs = build_definitions(Home.locate())
+def __getattr__(name: str) -> dg.Definitions:
+    """`defs` is built when it is first asked for. A command builds its own, for the home that it was given."""
+    if name != "defs":
+        raise AttributeError(name)
+    defs = globals()[name] = build_definitions(Home.locate())
+    return defs
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), "defs"})

@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 import dagster as dg
 
 from cos_assets.briefs import BRIEFS
+from cos_assets.clock import wall_clock
 from cos_assets.evaluation import evaluate
 from cos_assets.run_resource import AT_TAG
-from cos_assets.stages import wall_clock
 from resources.home import Home
 from rules.errors import CosError
 from rules.records.evaluation import Evaluation, Period

@@ -4,11 +4,13 @@ import shutil
 from datetime import date, datetime
 
 import dagster as dg
+from dagster._core.instance.ref import InstanceRef
 from dagster._core.utils import make_new_run_id
 from filelock import FileLock
 
 from cos_assets.dagster_home import write_dagster_yaml
 from cos_assets.definitions import build_definitions
+from cos_assets.event_storage import open_event_log
 from cos_assets.jobs import BRIEF_JOB, HISTORY_JOB, awake_keys
 from cos_assets.partitions import history_key, partition_key
 from cos_assets.run_resource import AT_TAG, DAYS_TAG, RANGE_TAGS, SLOT_TAG, TRIGGER_TAG, run_token
@@ -29,7 +31,9 @@ def dagster_instance(home: Home) -> dg.DagsterInstance:
     # Two processes that create its tables at once trip over each other.
     with FileLock(home.lock("dagster-storage"), mode=0o600):
         write_dagster_yaml(home)
-        return dg.DagsterInstance.from_config(str(home.dagster))
+        return dg.DagsterInstance.from_ref(
+            InstanceRef.from_dir(str(home.dagster), overrides=open_event_log(home))
+        )
 
 
 def launch_brief(

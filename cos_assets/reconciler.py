@@ -3,10 +3,10 @@
 from datetime import datetime
 
 from cos_assets.apart import run_those_due
+from cos_assets.clock import wall_clock
 from cos_assets.domains import DOMAINS
 from cos_assets.evaluation import evaluate
 from cos_assets.personal_model.upkeep import build_if_due
-from cos_assets.stages import wall_clock
 from cos_assets.tasks.running import run_task
 from cos_assets.transcription import transcribe_quietly
 from resources.config import load_config

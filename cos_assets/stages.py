@@ -14,6 +14,7 @@ from filelock import FileLock
 from cos_assets.briefing.last_resort import publish_last_resort
 from cos_assets.children.readiness import prepare_stages
 from cos_assets.children.task import Task
+from cos_assets.clock import wall_clock as wall_clock
 from cos_assets.domains import DOMAINS, enabled_domains
 from cos_assets.domains.essentials import not_enabled, undeclared
 from cos_assets.domains.resting import resting, stamps
@@ -86,10 +87,6 @@ class StageOutcome:
     result: Result
     artefact: Artefact | None = None
     failure: Failure | None = None
-
-
-def wall_clock() -> datetime:
-    return datetime.now(UTC).replace(microsecond=0)
 
 
 def new_task(home: Home, run: Run, warnings: tuple[Notice, ...] = ()) -> Task:

@@ -5,12 +5,10 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from filelock import FileLock
 from pydantic import Field
 
 from resources.home import Home
 from resources.ledger import Ledger
-from resources.processes import Failure
 from rules.errors import CosError, InputError
 from rules.plain_text import one_line
 from rules.records.base import Instant, Record
@@ -74,6 +72,10 @@ def carry_out(
 
     The approval is spent before `act` is called, so neither a failure nor a crash leaves it usable.
     """
+    from filelock import FileLock
+
+    from resources.processes import Failure
+
     ledger = approvals(home)
     with FileLock(home.lock("approvals"), mode=0o600):
         approval = next((event for event in ledger.newest_first() if event.approval_id == approval_id), None)

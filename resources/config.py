@@ -4,9 +4,8 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import tomlkit
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
@@ -16,6 +15,9 @@ from rules.errors import InputError
 from rules.plain_text import one_line
 from rules.records.base import Notice
 from rules.records.settings import Settings, Work
+
+if TYPE_CHECKING:
+    from tomlkit import TOMLDocument
 
 # Every other key lives in system.toml.
 _FILE_OF_KEY = {
@@ -79,6 +81,8 @@ def file_of(key: str) -> str:
 
 def set_values(home: Home, changes: Mapping[str, object]) -> None:
     """Set dotted keys, or remove those set to None. Comments survive; an invalid change writes nothing."""
+    import tomlkit
+
     documents = {name: _editable(home, name) for name in {file_of(key) for key in changes}}
     for key, value in changes.items():
         *tables, leaf = key.split(".")
@@ -138,7 +142,9 @@ def _validated(key: str, value: object) -> object:
     return clean
 
 
-def _editable(home: Home, name: str) -> tomlkit.TOMLDocument:
+def _editable(home: Home, name: str) -> "TOMLDocument":
+    import tomlkit
+
     path = home.config_file(name)
     try:
         return tomlkit.parse(read_typed_text(path) if path.exists() else "")

@@ -6,7 +6,6 @@ import tempfile
 from pathlib import Path
 
 from rules.errors import CosError
-from rules.records.base import sha256
 
 
 def make_private() -> None:
@@ -36,7 +35,7 @@ def sync(path: Path) -> None:
 def write_atomically(path: Path, content: bytes | str) -> str:
     """Replace `path` once the new content has been read back intact. Returns its hash."""
     data = content.encode() if isinstance(content, str) else content
-    digest = sha256(data)
+    digest = hashlib.sha256(data).hexdigest()
     path.parent.mkdir(parents=True, exist_ok=True)
     descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".part")
     staged = Path(name)

@@ -235,12 +235,21 @@ class Home:
         return self.var / "tmp"
 
     @property
+    def glossary(self) -> Path:
+        return self.var / "glossary.json"
+
+    @property
     def last_no_send_scan(self) -> Path:
         return self.var / "no-send-scan.json"
 
     @property
     def dagster(self) -> Path:
         return self.var / "dagster"
+
+    @property
+    def dagster_events(self) -> Path:
+        """Where Dagster keeps them by default."""
+        return self.dagster / "history" / "runs"
 
     @property
     def dagster_workspace(self) -> Path:

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 
-from filelock import FileLock
-
 from resources.files import write_atomically
 from resources.home import Home
 from resources.ledger import Ledger
@@ -109,6 +107,8 @@ class Inbox:
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
+        from filelock import FileLock
+
         with FileLock(self._home.lock("inbox"), mode=0o600):
             yield
             with suppress(OSError):  # the ledger has the change, and the next brief writes this copy again

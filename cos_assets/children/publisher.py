@@ -1,7 +1,8 @@
 """Folds every domain's findings into the open items, and publishes the brief."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from cos_assets.briefing.account import Account
 from cos_assets.briefing.arrivals import Arrivals
@@ -9,6 +10,7 @@ from cos_assets.briefing.guard_warnings import guard_warnings
 from cos_assets.briefing.lives import Lives
 from cos_assets.briefing.remembering import remember_testimony
 from cos_assets.briefing.surveys import Surveys
+from cos_assets.children.afterwards import prepare_answers
 from cos_assets.children.task import Task
 from cos_assets.domains import apart_domains, enabled_domains
 from cos_assets.inspections import inspect
@@ -26,7 +28,6 @@ from resources.publications import last_standing
 from rules.guards import dark_breaches
 from rules.items import disagreeing
 from rules.items.evidence import Evidence
-from rules.items.fold import watched_senders
 from rules.items.item import Item, State
 from rules.memory.questions import Status
 from rules.records.base import Notice
@@ -36,7 +37,7 @@ from rules.records.run import Breach, Guard, Receipt, Result, Stage, Summary
 from rules.records.standing import DomainStanding, Shown, Standing
 
 
-def publish_brief(task: Task) -> Receipt:
+def publish_brief(task: Task, afterwards: Callable[[Task, Sequence[Item]], None] | None = None) -> Receipt:
     home, run, settings = task.home, task.run, task.settings
     with Chain(home, Stage.BRIEFS).draft(run) as draft:
         before, sequence = last_standing(home), next_sequence(home, draft)
@@ -44,24 +45,23 @@ def publish_brief(task: Task) -> Receipt:
         alerts = alerts_after(home, before.last_alert)
         damage, audited = spot_check(home, before.audited)
         store = ItemStore(home)
-        if len(store.evidence) < before.evidence_count:
+        if store.count() < before.evidence_count:
             reason = f"had lost evidence; {store.restore_from_briefs()} records were put back from the briefs"
             damage.append(Breach(subject="ledger/evidence.jsonl", reason=reason))
 
         enabled = [each for each in enabled_domains(settings, home) if each.name not in task.idle]
         running = [each for each in enabled if each.name not in task.resting]
         accounts = [Account(task, domain, before.of(domain.name)) for domain in running]
-        arrivals = Arrivals(watched_senders(store.evidence, store.corrections))
+        arrivals = Arrivals(store.watched_senders())
         lives = Lives()
         domains = before.domains | {each.domain.name: _take(each, arrivals, lives) for each in accounts}
         arrivals.take_raised(finding for each in accounts for finding in each.raised())
         store.record(arrivals.evidence, sequence, run.at)
-        store.record(_released(task, store.evidence), sequence, run.at)
+        store.record(_released(task, store.blocked()), sequence, run.at)
         surveys = Surveys(task, [*enabled, *apart_domains(settings, home)], accounts)
-        store.record([(each, False) for each in surveys.news(store.evidence)], sequence, run.at)
-        store.record([(each, False) for each in surveys.testimony(store.evidence)], sequence, run.at)
+        surveys.record(store, sequence)
         bulletins, told = surveys.bulletins(before.told)
-        items = disagreeing.against_calendar(store.items(settings, run.at), surveys.diary_through)
+        items = disagreeing.against_calendar(store.items(settings, run.at, before), surveys.diary_through)
         for item in items:
             if (
                 item.state is State.DISMISSED
@@ -112,7 +112,7 @@ def publish_brief(task: Task) -> Receipt:
             sequence=sequence,
             domains=domains,
             shown=_shown(items),
-            evidence_count=len(store.evidence),
+            evidence_count=store.count(),
             last_alert=alerts[-1].entry_id if alerts else before.last_alert,
             audited=audited,
             told=told,
@@ -124,7 +124,7 @@ def publish_brief(task: Task) -> Receipt:
             ),
         )
         draft.write(layout.STANDING, standing)
-        draft.write_all(layout.EVIDENCE, store.evidence[before.evidence_count :])
+        draft.write_all(layout.EVIDENCE, store.after(before.evidence_count))
         draft.write_all(layout.NOTES, picture.notes)
         summary = Summary(
             result=Result.COMPLETED if picture.confirmed else Result.PARTIAL,
@@ -136,7 +136,9 @@ def publish_brief(task: Task) -> Receipt:
         receipt = publish(home, draft, *describe(home, run, sequence, picture), summary, inputs)
         with suppress(OSError):  # at worst, the next brief asks them again
             Questions(home).mark(questions, Status.TOLD, run.at)
-        return receipt
+    if afterwards:
+        afterwards(task, items)
+    return receipt
 
 
 def _take(account: Account, arrivals: Arrivals, lives: Lives) -> DomainStanding:
@@ -150,10 +152,8 @@ def _take(account: Account, arrivals: Arrivals, lives: Lives) -> DomainStanding:
     return account.standing(arrivals.take(findings, set(account.before.unverified)))
 
 
-def _released(task: Task, evidence: Sequence[Evidence]) -> list[tuple[Finding, bool]]:
+def _released(task: Task, blocked: Sequence[Evidence]) -> list[tuple[Finding, bool]]:
     """What was blocked, from senders who no longer are."""
-    latest = {piece.finding.finding_id: piece for piece in evidence}
-    blocked = [piece for piece in latest.values() if piece.finding.is_blocked]
     if not blocked:
         return []
     trust = task.contacts.trust(task.home)
@@ -175,4 +175,4 @@ def _distinct(*groups: Iterable[Notice]) -> list[Notice]:
 
 
 if __name__ == "__main__":
-    serve(Task, publish_brief)
+    serve(Task, partial(publish_brief, afterwards=prepare_answers))

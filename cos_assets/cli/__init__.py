@@ -1,6 +1,9 @@
 """The `cos` command. A command's module imports what is slow inside the command, so `--help` is quick."""
 
+import atexit
+import gc
 import importlib
+import os
 import sys
 
 import click
@@ -97,6 +100,7 @@ def cos() -> None:
 def main() -> None:
     """The one place where an error becomes a message and an exit status."""
     make_private()
+    _start_lightly()
     try:
         cos(prog_name="cos")
     except CosError as error:
@@ -107,6 +111,14 @@ def main() -> None:
     except Exception as error:
         # Its text may quote mail, so only its type is shown.
         _leave(f"cos stopped on an unexpected {type(error).__name__}. Run: cos doctor", 1)
+
+
+def _start_lightly() -> None:
+    # Importing makes many objects and no garbage, yet by default they are all searched again and again.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # or once more, on the way out
+    # Looking for these reads every installed package, and one that was found would be shown mail.
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
 
 
 def _leave(text: str, status: int) -> None:

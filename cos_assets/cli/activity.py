@@ -2,14 +2,17 @@
 
 from datetime import UTC, date, datetime, timedelta
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import click
 
 from cos_assets.cli.options import Day, at_option, at_was_given, json_option, say, say_json
 from resources.home import Home
-from rules.activity.records import Session
 from rules.errors import InputError
 from rules.plain_text import counted, one_line
+
+if TYPE_CHECKING:
+    from rules.activity.records import Session
 
 _OFF = "Activity capture is off, as it has no source. To add one, run: cos source add activity --help"
 
@@ -183,7 +186,7 @@ def status(at: datetime, as_json: bool) -> None:
         raise SystemExit(1)
 
 
-def _current(home: Home, at: datetime) -> list[Session]:
+def _current(home: Home, at: datetime) -> list["Session"]:
     from cos_assets.activity import take_in
     from cos_assets.domains.activity import ACTIVITY
     from resources.activity import stored

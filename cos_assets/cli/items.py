@@ -1,7 +1,7 @@
 """`cos items`, `cos upcoming` and `cos why`: what is open, and how it came to be."""
 
 from datetime import datetime
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -64,12 +64,12 @@ def why(item_id: str, at: datetime, as_json: bool) -> None:
     Example:
       cos why k3f9
     """
-    from cos_assets.domains import describe_rule
+    from cos_assets.glossary import Glossary
     from export.item_report import explanation, explanation_row
 
     home, store, settings, at = opened_items(at)
     item = store.item(item_id, settings, at)
-    describe = cache(partial(describe_rule, settings, home, item.domain))
+    describe = partial(Glossary(home, settings).describe, item.domain)
     if as_json:
         say_json(explanation_row(item, describe, at))
     else:

@@ -15,8 +15,8 @@ def mcp() -> None:
       cos mcp
     """
     from cos_assets.cli.search import every_domain
+    from cos_assets.clock import wall_clock
     from cos_assets.domains import describe_rule
-    from cos_assets.stages import wall_clock
     from export.mcp.desk import Desk
     from export.mcp.server import build_server
     from resources.home import Home

@@ -6,7 +6,6 @@ import click
 
 from cos_assets.cli.options import json_option, say, say_json
 from cos_assets.cli.progress import working
-from resources.config import load_config
 from resources.home import Home
 from resources.voice.model import SIZES
 from rules.plain_text import counted, one_line
@@ -36,6 +35,7 @@ def list_memos(as_json: bool) -> None:
     Example:
       cos voice list
     """
+    from resources.config import load_config
     from resources.voice.files import is_waiting, stored_transcript, waiting_audio
     from resources.voice.memos import read_memos
     from resources.voice.model import hindrance
@@ -73,6 +73,7 @@ def show(memo: str, as_json: bool) -> None:
       cos voice show walk.m4a
     """
     from cos_assets.domains.voice import memo_judge
+    from resources.config import load_config
     from resources.voice.memos import find_memo
 
     home = Home.existing()
@@ -101,6 +102,7 @@ def transcribe(as_json: bool) -> None:
       cos voice transcribe
     """
     from cos_assets.transcription import transcribe_waiting
+    from resources.config import load_config
 
     home = Home.existing()
     with working("Transcribing"):
@@ -128,6 +130,7 @@ def fetch_model(size: str) -> None:
     Example:
       cos voice fetch-model --size small
     """
+    from resources.config import load_config
     from resources.voice.model import fetch_model
 
     home = Home.existing()

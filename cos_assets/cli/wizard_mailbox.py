@@ -14,9 +14,9 @@ from cos_assets.children.prober import Probe
 from cos_assets.children.task import Task
 from cos_assets.cli.options import say
 from cos_assets.cli.progress import working
+from cos_assets.clock import wall_clock
 from cos_assets.domains.email import EMAIL
 from cos_assets.privileges import confinement_of
-from cos_assets.stages import wall_clock
 from resources.files import typed_path, write_atomically
 from resources.processes import Failure, ask_child
 from resources.providers import Provider, provider_called, provider_of

@@ -1,10 +1,13 @@
 """The registry of domains. A new domain is one more entry here."""
 
+from collections.abc import Callable
+from functools import cache
+
 from cos_assets.domains.activity import ACTIVITY
 from cos_assets.domains.admin import ADMIN
 from cos_assets.domains.calendar import CALENDAR
 from cos_assets.domains.decisions import DECISIONS
-from cos_assets.domains.declaration import Domain
+from cos_assets.domains.declaration import Domain, Judge
 from cos_assets.domains.email import EMAIL
 from cos_assets.domains.finance import FINANCE
 from cos_assets.domains.health import HEALTH
@@ -65,11 +68,22 @@ def begun_domains(settings: Settings, home: Home) -> list[Domain]:
 
 
 def describe_rule(settings: Settings, home: Home, domain: str, rule_id: str) -> str:
+    return rule_describer(settings, home)(domain, rule_id)
+
+
+def rule_describer(settings: Settings, home: Home) -> Callable[[str, str], str]:
     """An item may cite several domains, and one domain may raise another's matter, so each is asked."""
-    if rule_id in WITNESS_RULES:
-        return WITNESS_RULES[rule_id]
-    for each in sorted(DOMAINS.values(), key=lambda each: (each.name != domain, each.is_mail)):
-        judge = each.load_judge(settings, home.rule_pack(each.name))[0]
-        if (said := judge.describe(rule_id)) != (unknown := judge.describe("")):
-            return said
-    return unknown
+
+    @cache
+    def judge_of(name: str) -> Judge:
+        return DOMAINS[name].load_judge(settings, home.rule_pack(name))[0]
+
+    def describe(domain: str, rule_id: str) -> str:
+        if rule_id in WITNESS_RULES:
+            return WITNESS_RULES[rule_id]
+        for name in sorted(DOMAINS, key=lambda name: (name != domain, DOMAINS[name].is_mail)):
+            if (said := judge_of(name).describe(rule_id)) != (unknown := judge_of(name).describe("")):
+                return said
+        return unknown
+
+    return describe

@@ -27,6 +27,7 @@ _IDLE_SECONDS = 120  # so that a long-lived parent does not keep our memory in u
 
 def _prepare(modules: list[str]) -> None:
     gc.disable()
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"  # one would be shown every record
     for module in modules:
         with suppress(Exception):  # the child that needs it fails by itself, and says why
             importlib.import_module(module)

@@ -24,6 +24,7 @@ class SearchIndex:
 
     home: Home
     domains: Callable[[], Iterable["Searchable"]]
+    patience: float = _PATIENCE
 
     def search(self, query: str, limit: int = 20, hidden: Collection[str] = ()) -> list[Hit]:
         return self._using(lambda store: store.search(query, limit, hidden))
@@ -49,7 +50,7 @@ class SearchIndex:
 
     def _opened(self, path: Path, use: Callable[[Store], T]) -> T:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(path, timeout=_PATIENCE, isolation_level=None)) as database:
+        with closing(sqlite3.connect(path, timeout=self.patience, isolation_level=None)) as database:
             store, stamps = Store(database), self._stamps()
             if not store.is_current or store.marks("stamp ") != stamps:
                 database.execute("PRAGMA secure_delete = ON")

@@ -5,11 +5,14 @@ import shutil
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from resources.files import typed_path
 from resources.home import Home
 from rules.errors import CosError
-from rules.records.settings import Voice
+
+if TYPE_CHECKING:
+    from rules.records.settings import Voice
 
 SIZES = ("tiny", "base", "small")
 _PUBLISHED = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
@@ -17,11 +20,11 @@ _NEEDED = ("model.bin", "tokenizer.json")  # without the second, faster-whisper 
 _INSTALL = 'pip install "personal-cos[voice]"'
 
 
-def model_folder(home: Home, voice: Voice) -> Path:
+def model_folder(home: Home, voice: "Voice") -> Path:
     return typed_path(voice.model_folder) if voice.model_folder else home.speech_model
 
 
-def hindrance(home: Home, voice: Voice) -> str | None:
+def hindrance(home: Home, voice: "Voice") -> str | None:
     """Why no audio can be transcribed, and the fix."""
     if not _is_installed():
         return f"faster-whisper is not installed. Run: {_INSTALL} && cos voice fetch-model"
