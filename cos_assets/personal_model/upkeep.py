@@ -19,7 +19,7 @@ _TOLD_ELSEWHERE = ("frames", "language_model")
 
 def build_is_due(home: Home, now: datetime) -> bool:
     last, first_brief = last_build(home), next((each.run.at for each in receipts(home)), None)
-    if is_locked(home, LOCK) or not is_due(last, now, True, first_brief):
+    if not is_due(last, now, True, first_brief) or is_locked(home, LOCK):
         return False
     try:
         return is_due(last, now, Store(home).has_news(), first_brief)

@@ -6,6 +6,7 @@ of its ids. So a page alone shows what was changed or deleted, whenever it is sa
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from unicodedata import normalize
 from zlib import crc32
 
 from rules.memory.understanding import without_secrets
@@ -27,6 +28,7 @@ _MARK = re.compile(r"(?<!\\)<!--\s*(\w+)\s+([0-9a-f]{8})\s+([0-9a-f]{8})\s*-->")
 _FOOTER = re.compile(r"(?<!\\)<!--\s*written ?\w*:([\w\s]*)-->")
 _TAGS = re.compile(r"\s*[_*]\((?:inferred|past|inferred, past)\)[_*]")
 _STARTS_ENTRY = re.compile(r"\s*(?:[-*+•–]|\d+[.)]|#+)\s+")
+_STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 _BOLD = re.compile(r"(\*\*|__)((?:\\.|[^\\])+?)\1\s*:?\s*(.*)")
 
 
@@ -114,7 +116,9 @@ def _changes(mark: re.Match[str], text: str) -> Iterator[Correction]:
 
 
 def _check(text: str) -> str:
-    return f"{crc32(' '.join(text.split()).encode(errors='replace')):08x}"
+    """An editor's own way with spaces, accents and quotation marks is no edit."""
+    plain = normalize("NFC", " ".join(text.split())).translate(_STRAIGHT)
+    return f"{crc32(plain.encode(errors='replace')):08x}"
 
 
 def _escaped(text: str) -> str:
