@@ -34,7 +34,7 @@ class Picture:
     settings: Settings
     before: Standing
     domains: Sequence[DomainStatus]
-    items: Sequence[Item] = ()  # every item, the most pressing first
+    items: Sequence[Item] = ()  # all that are live or have just moved, the most pressing first
     notes: Sequence[SenderNotes] = ()
     unjudged: Sequence[Citation] = ()
     set_aside: Mapping[str, int] = field(default_factory=dict)  # a phrase, then how many messages

@@ -6,6 +6,7 @@ from datetime import date
 from cos_assets.briefing.account import Account
 from cos_assets.children.task import Task
 from cos_assets.domains.declaration import Domain
+from resources.item_store import ItemStore
 from resources.surveys import latest_survey
 from rules.items.evidence import Evidence
 from rules.items.restating import changes, last_words, withdrawals
@@ -37,6 +38,14 @@ class Surveys:
             for name, survey in self._verified.items()
             for each in survey.questions
         ]
+
+    def record(self, store: ItemStore, sequence: int) -> None:
+        """The news comes first, since a witness may bear on it."""
+        at, surveys = self._run.at, (self._verified | self._unverified).values()
+        known = store.last_words([each.series for survey in surveys for each in survey.findings], self._today)
+        store.record([(each, False) for each in self.news(known)], sequence, at)
+        witnessed = store.for_testimony(self._verified.values(), at)
+        store.record([(each, False) for each in self.testimony(witnessed)], sequence, at)
 
     def news(self, evidence: Sequence[Evidence]) -> Iterator[Finding]:
         """A survey that no verifier has passed may raise a matter, and never withdraws one."""

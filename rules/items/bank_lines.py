@@ -1,13 +1,15 @@
 """A line of a bank statement as evidence about a bill. It closes one only as a receipt would."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
+from functools import lru_cache
+from typing import NamedTuple
 
 from rules.items.closing import apply_payment
 from rules.items.evidence import Evidence
 from rules.items.matter import Matter
-from rules.items.naming import names_issuer
+from rules.items.naming import names_firm, names_issuer
 from rules.records.finding import Finding, Payment
 from rules.records.survey import Witness
 
@@ -16,6 +18,30 @@ _SHORTEST_REFERENCE = 5
 # How long after a bill a line with its very sum, and a payee that we can't place, is worth a hint.
 _SOON = timedelta(days=45)
 _BOUNCES_IN = timedelta(days=7)
+
+
+class Mark(NamedTuple):
+    """One thing that a line could know a bill by: a firm's name, a number, or an odd sum."""
+
+    name: str = ""
+    issuer: str = ""
+    number: str = ""
+    odd_sum: str = ""
+
+    def fits(self, line: Finding) -> bool:
+        if self.number:
+            return _quotes(line.title, self.number)
+        if self.odd_sum:
+            return line.amount is not None and str(line.amount.normalize()) == self.odd_sum
+        return names_firm(line.title, self.name, self.issuer)
+
+
+def marks_of(finding: Finding) -> Iterator[Mark]:
+    """A line that fits none of a bill's marks has no bearing on it."""
+    yield Mark(finding.source_citation.sender_name, finding.issuer)
+    yield from (Mark(number=number) for number in finding.references if number)
+    if finding.amount and finding.amount != finding.amount.to_integral_value():
+        yield Mark(odd_sum=str(finding.amount.normalize()))
 
 
 def could_concern(line: Witness, bill: Evidence) -> bool:
@@ -43,24 +69,30 @@ def apply_bank_line(evidence: Evidence, bills: Sequence[Matter]) -> None:
     named = [bill for bill in named if _may_be_for(bill, evidence, quoted)]
     if any(_may_be_the_failed_try(bill, evidence) for bill in named):
         _hint(evidence, named)
-    elif not apply_payment(_with(evidence, quoted), named):
+    elif not apply_payment(evidence, named, _with(line, quoted)):
         _hint(evidence, [bill for bill in bills if _has_its_odd_sum(bill, evidence)])
 
 
 def _quoted(text: str, bill: Finding) -> list[str]:
-    numbers = [(number, re.sub(r"[\W_]", "", number)) for number in bill.references]
-    return [
-        number
-        for number, bare in numbers
-        if len(bare) >= _SHORTEST_REFERENCE
-        and bare.upper() in re.sub(r"[\W_]", "", text).upper()
+    return [number for number in bill.references if _quotes(text, number)]
+
+
+def _quotes(text: str, number: str) -> bool:
+    bare = _bare(number)
+    return bool(
+        len(bare) >= _SHORTEST_REFERENCE
+        and bare.upper() in _bare(text).upper()
         and re.search(r"(?<!\d)" + r"[\W_]?".join(map(re.escape, bare)) + r"(?!\d)", text, re.IGNORECASE)
-    ]
+    )
 
 
-def _with(evidence: Evidence, references: tuple[str, ...]) -> Evidence:
-    finding = evidence.finding.model_copy(update={"references": tuple(dict.fromkeys(references))})
-    return evidence.model_copy(update={"finding": finding})
+@lru_cache(maxsize=16384)
+def _bare(text: str) -> str:
+    return re.sub(r"[\W_]", "", text)
+
+
+def _with(line: Finding, references: tuple[str, ...]) -> Finding:
+    return line.model_copy(update={"references": tuple(dict.fromkeys(references))})
 
 
 def _may_be_for(bill: Matter, line: Evidence, quoted: tuple[str, ...]) -> bool:

@@ -26,17 +26,20 @@ _VAGUE_REQUESTS = {
 }
 
 
-def apply_payment(evidence: Evidence, earlier: Sequence[Matter]) -> bool:
-    """Apply a payment to the issuer's earlier bills. True if it bore on any."""
+def apply_payment(evidence: Evidence, earlier: Sequence[Matter], read_as: Finding | None = None) -> bool:
+    """Apply a payment to the issuer's earlier bills. True if it bore on any.
+
+    `read_as` is its finding with what only those bills could show, such as their numbers in its text.
+    """
+    payment = read_as or evidence.finding
     owed = [matter for matter in earlier if matter.is_owed]
     # A forged copy of a bill must not stop its receipt from closing the real one.
     genuine = [bill for bill in owed if not bill.last.finding.capped]
     doubtful = [bill for bill in owed if bill.last.finding.capped]
-    return _apply(evidence, genuine) or _apply(evidence, doubtful)
+    return _apply(evidence, payment, genuine) or _apply(evidence, payment, doubtful)
 
 
-def _apply(evidence: Evidence, owed: Sequence[Matter]) -> bool:
-    payment = evidence.finding
+def _apply(evidence: Evidence, payment: Finding, owed: Sequence[Matter]) -> bool:
     bills = [bill for bill in owed if not bill.contradicts(payment)]
     referred = [bill for bill in bills if not bill.references.isdisjoint(payment.references)]
     referred = [bill for bill in referred if not _is_past(bill, evidence)] or referred
@@ -53,7 +56,7 @@ def _apply(evidence: Evidence, owed: Sequence[Matter]) -> bool:
         (echoed or referred)[-1].related.append(evidence)
         return True
     hinted = unpaid or [bill for bill in bills if not bill.closed_by and _could_be_part(payment, bill)]
-    hinted = hinted or [bill for bill in owed if _only_numbers_differ(bill, evidence)]
+    hinted = hinted or [bill for bill in owed if _only_numbers_differ(bill, evidence, payment)]
     for bill in hinted:
         bill.possibly_paid[:] = [*bill.possibly_paid[1 - _MOST_HINTS :], evidence]
     return bool(hinted)
@@ -87,9 +90,8 @@ def _could_be_part(payment: Finding, bill: Matter) -> bool:
     return payment.amount is None or bill.amount is None or payment.amount < bill.amount
 
 
-def _only_numbers_differ(bill: Matter, evidence: Evidence) -> bool:
+def _only_numbers_differ(bill: Matter, evidence: Evidence, payment: Finding) -> bool:
     """A card's digits or a bare receipt number can look like a rival to the bill's own number."""
-    payment = evidence.finding
     return (
         _same_amount(bill, payment)
         and not (bill.closed_by or _is_past(bill, evidence))

@@ -73,6 +73,12 @@ def is_correction_subject(subject: str) -> bool:
     return _OPENING.match(_plain(subject)) is not None
 
 
+def correction_target(subject: str) -> str:
+    """The id that it names, if any."""
+    opening = _OPENING.match(_plain(subject))
+    return opening[2] if opening else ""
+
+
 def _plain(subject: str) -> str:
     # Some mail apps keep the "+" of a form-encoded space.
     return " ".join(subject.lower().replace("+", " ").split())

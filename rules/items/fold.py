@@ -1,7 +1,7 @@
 """Evidence and corrections in, items out. The same inputs always give the same items."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
 from rules.email.boundary import holds_work, is_work
@@ -45,30 +45,23 @@ def fold(
     """
     # A finding recorded again, as when the verifier raised an unverified one, replaces the first.
     latest = {piece.finding.finding_id: piece for piece in evidence}
-    current = [piece for piece in latest.values() if not _is_work(piece.finding, settings.work)]
-    current = [
-        piece for piece in current if settings.features.model_labels_visible or not piece.finding.inferred
-    ]
-    current = [piece for piece in current if not piece.finding.is_blocked]
+    current = [piece for piece in latest.values() if counts(piece.finding, settings)]
     index = CorrectionIndex(corrections)
-    days = sorted({moment.astimezone(settings.zone).date() for moment in briefs})
-    folding = _Folding(settings, at, days, index, _muted(current, index))
-    matters = group(current, index, _watched(current, index))
-    if citing is not None:
-        matters = [
-            matter
-            for matter in matters
-            if any(each.item_id == citing for each in (*matter.everything, *_named(matter)))
-        ]
-    return sorted(map(folding.item, matters), key=_pressing_first)
+    matters = group(current, index, watches(current, index))
+    return Folding.of(current, index, settings, at, briefs).items(matters, citing)
+
+
+def counts(finding: Finding, settings: Settings) -> bool:
+    hidden = finding.inferred and not settings.features.model_labels_visible
+    return not (hidden or finding.is_blocked or _is_work(finding, settings.work))
 
 
 def watched_senders(evidence: Iterable[Evidence], corrections: Iterable[Correction]) -> set[str]:
     """Those of whom the operator said "always tell me"."""
-    return set(_watched(evidence, CorrectionIndex(corrections)))
+    return set(watches(evidence, CorrectionIndex(corrections)))
 
 
-def _watched(evidence: Iterable[Evidence], index: CorrectionIndex) -> dict[str, Correction]:
+def watches(evidence: Iterable[Evidence], index: CorrectionIndex) -> dict[str, Correction]:
     always = index.standing(Action.ALWAYS)
     return {
         party: always[piece.item_id]
@@ -80,7 +73,7 @@ def _watched(evidence: Iterable[Evidence], index: CorrectionIndex) -> dict[str, 
 
 def _muted(evidence: Sequence[Evidence], index: CorrectionIndex) -> dict[tuple[str, str], Correction]:
     """The sender and rule of each item that the operator called not important."""
-    dismissed, watched = index.standing(Action.NOT_IMPORTANT), _watched(evidence, index)
+    dismissed, watched = index.standing(Action.NOT_IMPORTANT), watches(evidence, index)
     return {
         (piece.sender, piece.finding.rule_id): dismissed[piece.item_id]
         for piece in evidence
@@ -108,12 +101,41 @@ def _pressing_first(item: Item) -> tuple[bool, bool, date, float, str]:
 
 
 @dataclass(frozen=True)
-class _Folding:
+class Folding:
+    """From matters to items, as of one instant."""
+
     settings: Settings
     at: datetime
     brief_days: Sequence[date]
     corrections: CorrectionIndex
     muted: dict[tuple[str, str], Correction]
+
+    @classmethod
+    def of(
+        cls,
+        evidence: Sequence[Evidence],
+        corrections: CorrectionIndex,
+        settings: Settings,
+        at: datetime,
+        briefs: Sequence[datetime],
+    ) -> "Folding":
+        """Of `evidence`, only the pieces that have corrections matter here."""
+        zone = settings.zone
+        days = sorted({moment.astimezone(zone).date() for moment in briefs})
+        return cls(settings, at, days, corrections, _muted(evidence, corrections))
+
+    def items(self, matters: Iterable[Matter], citing: str | None = None) -> list[Item]:
+        wanted = (
+            matter
+            for matter in matters
+            if citing is None or any(each.item_id == citing for each in (*matter.everything, *_named(matter)))
+        )
+        return sorted(map(self.item, wanted), key=_pressing_first)
+
+    def is_over(self, matter: Matter) -> bool:
+        """Whether time alone can never bring it back. Being like a dismissed item is not enough for that."""
+        item = replace(self, muted={}).item(matter)
+        return not (item.is_live or item.state is State.DORMANT)
 
     def item(self, matter: Matter) -> Item:
         first, *younger = sorted(

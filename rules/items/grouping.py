@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from itertools import count
 
-from rules.items.bank_lines import BANK_LINE, apply_bank_line
+from rules.items.bank_lines import BANK_LINE, Mark, apply_bank_line, marks_of
 from rules.items.closing import answers, apply_payment, is_answer_to
 from rules.items.corrections import CorrectionIndex, came_after
 from rules.items.evidence import Evidence
@@ -20,24 +21,34 @@ from rules.relationships.keeping import Promises
 _Key = tuple[object, ...]
 # How many matters are kept under one key. It bounds the work for each message, and so keeps the fold linear.
 _MEMORY = 24
-_BILLS = 300  # the newest, of any issuer, that a bank line is held against
+_BILLS = 300  # the newest that a bank line is held against, of those that it could concern
 
 
 def group(
     evidence: Iterable[Evidence], corrections: CorrectionIndex, watched: Mapping[str, Correction]
 ) -> list[Matter]:
     """`watched` holds the senders that the operator always wants shown."""
+    return merge(*gather(evidence, corrections, watched))
+
+
+def gather(
+    evidence: Iterable[Evidence], corrections: CorrectionIndex, watched: Mapping[str, Correction]
+) -> tuple[list[Matter], list[Matter]]:
+    """Each kind of source's own matters, before they are merged; and the calendar's events.
+
+    Whatever lets one piece bear on another here needs a knot in strands.py.
+    """
     grouping = _Grouping(corrections, watched)
     pieces = list(evidence)
-    for piece in sorted((each for each in pieces if not each.finding.series), key=_chronology):
+    for piece in sorted((each for each in pieces if not each.finding.series), key=chronology):
         grouping.take(piece)
     # A series is in the order of its source's own ledger, whatever instants its records were given.
     for piece in (each for each in pieces if each.finding.series):
         grouping.restate(piece)
-    return merge(grouping.matters, grouping.events.values())
+    return grouping.matters, list(grouping.events.values())
 
 
-def _chronology(evidence: Evidence) -> tuple[datetime, bool, bool, datetime, str]:
+def chronology(evidence: Evidence) -> tuple[datetime, bool, bool, datetime, str]:
     finding = evidence.finding
     follows = finding.kind is Kind.PAYMENT or is_reply(finding)
     return evidence.dated, follows, finding.urgent, finding.source_citation.received_at, finding.finding_id
@@ -51,7 +62,9 @@ class _Grouping:
         self.matters: list[Matter] = []
         self.events: dict[str, Matter] = {}  # the calendar's, by series
         self._promises = Promises(self._start)
-        self._bills: dict[Matter, None] = {}
+        self._bills: dict[Matter, int] = {}  # each with the turn of its last mail
+        self._turns = count()
+        self._marked: defaultdict[Mark, set[Matter]] = defaultdict(set)
         self._series: dict[str, Matter] = {}
         self._index: defaultdict[_Key, dict[Matter, None]] = defaultdict(dict)
 
@@ -65,7 +78,7 @@ class _Grouping:
                 self._add(promised, evidence)
             return
         if finding.rule_id == BANK_LINE:
-            apply_bank_line(evidence, list(self._bills))
+            apply_bank_line(evidence, self._bills_for(finding))
             return
         if not (finding.issuer or evidence.sender) and finding.domain != MAIL:
             self._take_own_word(evidence)
@@ -162,6 +175,10 @@ class _Grouping:
             if (theirs := _issuer(matter.first)) == issuer or "@" not in theirs or "@" not in issuer
         ]
 
+    def _bills_for(self, line: Finding) -> list[Matter]:
+        fitting = {bill for mark, bills in self._marked.items() if mark.fits(line) for bill in bills}
+        return sorted(fitting, key=self._bills.__getitem__)[-_BILLS:]
+
     def _near(self, keys: Iterable[_Key]) -> list[Matter]:
         return list(dict.fromkeys(matter for key in keys for matter in self._index.get(key, ())))
 
@@ -171,11 +188,12 @@ class _Grouping:
 
     def _add(self, matter: Matter, evidence: Evidence) -> None:
         matter.add(evidence)
+        unmarked = [evidence] if matter in self._bills else matter.raised_by
         if matter.is_owed and evidence.finding.domain == MAIL:
-            self._bills.pop(matter, None)
-            self._bills[matter] = None
-            if len(self._bills) > _BILLS:
-                del self._bills[next(iter(self._bills))]
+            self._bills[matter] = next(self._turns)
+        if matter in self._bills:
+            for mark in (mark for piece in unmarked for mark in marks_of(piece.finding)):
+                self._marked[mark].add(matter)
         matter.done = matter.done or self._done.get(evidence.item_id)
         matter.disputed = self._disputed.get(evidence.item_id, matter.disputed)
 

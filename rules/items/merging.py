@@ -17,6 +17,8 @@ OWN_WORDS = ("memory", "admin", "voice", "calendar")
 # Under half a month, so that next month's bill is never taken for this one on another day.
 _SLIP = timedelta(days=14)
 _FRESH = timedelta(days=30)
+# Matters are compared by the month, from two slips before a day to two after. None further apart ever meet.
+REACH = 2 * _SLIP + timedelta(days=31)
 
 
 def merge(matters: Sequence[Matter], events: Iterable[Matter]) -> list[Matter]:
@@ -32,6 +34,27 @@ def merge(matters: Sequence[Matter], events: Iterable[Matter]) -> list[Matter]:
         hosts.add(each for each in alone if not each.withdrawn)
     hosts.take_events(events)
     return [matter for matter in matters if matter not in joined]
+
+
+def is_event(matter: Matter) -> bool:
+    return matter.first.finding.rule_id == CALENDAR_EVENT and bool(matter.first.finding.series)
+
+
+def seeks_a_host(matter: Matter) -> bool:
+    return is_event(matter) or _origin(matter) in OWN_WORDS
+
+
+def days_compared(matter: Matter) -> set[date]:
+    return set(filter(None, (matter.day, matter.last.dated.date(), matter.dating.happens_on)))
+
+
+def could_join(host: Matter, echo: Matter) -> bool:
+    """True of every pair that `merge` could join, whatever day the host has heard from others by then."""
+    if is_event(host) or not seeks_a_host(echo):
+        return False
+    if is_event(echo):
+        return could_be_its_event(echo.dating, host.dating)
+    return _same_sort(host, echo) and _score(host, echo, same_day=echo.day is not None, dated=True) > 0
 
 
 def could_be_its_event(event: Finding, finding: Finding) -> bool:
@@ -95,19 +118,25 @@ def _origin(matter: Matter) -> str:
 
 def _likeness(host: Matter, echo: Matter) -> int:
     """Nought unless they are one obligation. Of several such, only a clear best is joined."""
+    if not (_same_sort(host, echo) and _same_season(host, echo)):
+        return 0
+    same_day = host.day is not None and host.day == echo.day
+    if _one_was_over(host, echo) and not (same_day and host.is_owed):
+        return 0
+    return _score(host, echo, same_day=same_day, dated=bool(host.day))
+
+
+def _score(host: Matter, echo: Matter, *, same_day: bool, dated: bool) -> int:
     said = echo.last.finding
-    if not _same_sort(host, echo) or not _same_season(host, echo) or speaks_of_another(_text(said)):
+    if speaks_of_another(_text(said)):
         return 0
     if host.amount is not None and echo.amount is not None and host.amount != echo.amount:
         return 0
     same_sum = host.amount is not None and host.amount == echo.amount
-    same_day = host.day is not None and host.day == echo.day
     named = any(names_issuer(_text(said), finding) for finding in host.findings)
     shared = max(_shared(said, finding) for finding in host.findings)
-    if _one_was_over(host, echo) and not (same_day and host.is_owed):
-        return 0
     # One word in common is chance, unless it is nearly all that was said, or a figure agrees too.
-    all_it_says = shared > 0 and 2 * shared >= len(subjects(said.title)) and (host.is_owed or bool(host.day))
+    all_it_says = shared > 0 and 2 * shared >= len(subjects(said.title)) and (host.is_owed or dated)
     same_start = same_day and said.starts is not None and said.starts == host.dating.starts
     sure = (named and (host.is_owed or same_day)) or (same_sum and same_day) or same_start
     if not (sure or all_it_says or (shared and same_sum) or (shared > 1 and same_day)):

@@ -62,11 +62,11 @@ def speaks_of_another(text: str) -> bool:
 
 def names_issuer(text: str, finding: Finding) -> bool:
     """By its sender's name or by its domain. Half a name is not enough: many firms share one word."""
-    return _names(text, finding.source_citation.sender_name, finding.issuer)
+    return names_firm(text, finding.source_citation.sender_name, finding.issuer)
 
 
 @lru_cache(maxsize=16384)
-def _names(text: str, name: str, issuer: str) -> bool:
+def names_firm(text: str, name: str, issuer: str) -> bool:
     lists, said = _lists(), words(text)
     ours, theirs = trades(name), trades(text)
     if ours and theirs and ours.isdisjoint(theirs):

@@ -19,7 +19,7 @@ WITNESS_RULES = {
     CALENDAR_EVENT: "An event of your calendar.",
 }
 _SERIES = "witness "
-_LONG_AGO = timedelta(days=400)
+LONG_AGO = timedelta(days=400)
 
 
 def testimony(
@@ -28,13 +28,17 @@ def testimony(
     if not (survey.witnesses or survey.diary_through):
         return
     kept = {piece.finding.source_id for piece in evidence}
-    bills = [piece for piece in evidence if is_owed(piece.finding) and at - piece.dated < _LONG_AGO]
+    bills = [piece for piece in evidence if is_owed(piece.finding) and at - piece.dated < LONG_AGO]
     for witness in survey.witnesses:
         new_line = witness.kind is Kind.PAYMENT and witness.source_id not in kept
         if new_line and any(could_concern(witness, bill) for bill in bills):
             yield _finding(domain, witness, at, zone)
     if survey.diary_through:
         yield from _events(domain, survey, evidence, at, zone)
+
+
+def series_of(event: Witness) -> str:
+    return _SERIES + event.source_id
 
 
 def _events(
@@ -92,5 +96,5 @@ def _finding(domain: str, witness: Witness, at: datetime, zone: ZoneInfo) -> Fin
         amount=witness.amount,
         currency=witness.currency,
         payment=witness.payment,
-        series="" if pays else _SERIES + witness.source_id,
+        series="" if pays else series_of(witness),
     )

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.items.naming import _names
+from rules.items.naming import names_firm
 
 
 @pytest.mark.parametrize(
@@ -23,4 +23,4 @@ from rules.items.naming import _names
     ],
 )
 def test_a_line_names_a_firm_only_by_its_whole_name(line, name, issuer, named):
-    assert _names(line, name, issuer) is named
+    assert names_firm(line, name, issuer) is named
