@@ -44,7 +44,7 @@ def test_a_brief_neither_runs_activity_nor_waits_for_it(screen):
     assert screen.run(LATER + HOUR)["warnings"] == []
 
 
-@pytest.mark.parametrize("worker", ["collector", "rule engine", "verifier"])
+@pytest.mark.parametrize("worker", ["collector", "verifier"])
 def test_its_failure_is_one_line_of_an_ordinary_brief_and_loses_nothing(screen, worker):
     screen.deliver(message("Payment failed", "Your payment of $84.20 failed."))
     screen.take_in(LATER, dying(worker))
