@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from cos_assets.cli.model_viewer import open_viewer
 from cos_assets.cli.options import at_option, json_option, say, say_json
 from cos_assets.cli.progress import working
 from resources.home import Home
@@ -25,6 +26,9 @@ def model() -> None:
     Example:
       cos model build
     """
+
+
+model.add_command(open_viewer)
 
 
 def _store() -> "Store":
