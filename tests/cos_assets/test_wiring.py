@@ -29,7 +29,9 @@ def without(real, name):
     return [asset for asset in real.assets if not any(key.path[-1] == name for key in asset.keys)]
 
 
-def test_every_domain_has_all_five_things(real):
+def test_every_domain_has_all_five_things(installation, monkeypatch):
+    monkeypatch.setattr(definitions, "begun_domains", lambda *_: list(DOMAINS.values()))
+    real = definitions.build_definitions(installation.home)
     dg.Definitions.validate_loadable(real)
     assert unwired(DOMAINS.values(), real) == {}
     assert not any(map(undeclared, DOMAINS.values()))
