@@ -20,7 +20,7 @@ from resources.home import Home
 from resources.ledger import Ledger
 from resources.tombstones import is_entombed
 from rules.errors import CosError
-from rules.records.base import Record
+from rules.records.base import Record, line_of
 from rules.records.run import ArtefactRef, Breach, Manifest, Run, Summary
 
 R = TypeVar("R", bound=Record)
@@ -57,10 +57,13 @@ class Artefact:
         return record_type.model_validate_json(self.file(name).read_bytes())
 
     def records(self, name: str, record_type: type[R]) -> Iterator[R]:
+        yield from map(record_type.model_validate_json, self.lines(name))
+
+    def lines(self, name: str) -> Iterator[bytes]:
         if name in self.deleted:
             return
-        with self.file(name).open("rb") as lines:
-            yield from map(record_type.model_validate_json, lines)
+        with self.file(name).open("rb") as file:
+            yield from file
 
     @cached_property
     def deleted(self) -> frozenset[str]:
@@ -152,8 +155,11 @@ class Draft:
 
     def write_all(self, name: str, records: Iterable[Record]) -> int:
         """Returns how many there were."""
-        with (self.folder / name).open("w", encoding="utf-8") as file:
-            return sum(bool(file.write(record.model_dump_json() + "\n")) for record in records)
+        return self.write_lines(name, map(line_of, records))
+
+    def write_lines(self, name: str, lines: Iterable[bytes]) -> int:
+        with (self.folder / name).open("wb") as file:
+            return sum(bool(file.write(line)) for line in lines)
 
     def commit(self, summary: Summary, inputs: Iterable[Artefact] = ()) -> Artefact:
         chain, home, run = self._chain, self._chain.home, self._run

@@ -38,6 +38,10 @@ class SeenIndex:
         ).fetchone()[0]
         return highest
 
+    def hold(self) -> None:
+        """Spares each `rank` the taking of a lock, which is most of its cost. Nobody can write after this."""
+        self._database.execute("BEGIN")
+
     def forget(self, damaged: Iterable[Artefact]) -> None:
         """What a damaged artefact held has to be collected again."""
         with self._database:

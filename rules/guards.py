@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from rules.records.base import Notice, Visibility, sha256
+from rules.records.base import Notice, Visibility, line_of, sha256
 from rules.records.candidate import Addition
 from rules.records.coverage import SourceReport
 from rules.records.finding import Finding
@@ -20,9 +20,13 @@ class Claim(NamedTuple):
 
     @classmethod
     def of(cls, finding: Finding) -> "Claim":
-        return cls(
-            finding.source_id, finding.visibility, sha256(finding.model_dump_json(exclude={"visibility"}))
-        )
+        return cls.of_line(finding, line_of(finding))
+
+    @classmethod
+    def of_line(cls, finding: Finding, line: bytes) -> "Claim":
+        """For a caller that already has the finding's `line_of`."""
+        facts = line.replace(f',"visibility":"{finding.visibility}"'.encode(), b"", 1)
+        return cls(finding.source_id, finding.visibility, sha256(facts))
 
 
 Claims = Mapping[str, Claim]  # by finding id

@@ -43,6 +43,7 @@ def collect(task: Task) -> Artefact:
         ):
             lost = _damaged_holdings(task, backlog)
             index.forget([*damaged, *lost])
+            index.hold()
             for name, source in DOMAINS[task.domain].sources(task.settings).items():
                 scope = scope_of(name, source)
                 start = None

@@ -9,7 +9,8 @@ from resources.artefacts import Artefact
 from resources.backlog import NothingToDo
 from resources.processes import serve
 from rules.enrichment.tasks import pinned_models
-from rules.records.candidate import Addition, Candidate
+from rules.records.base import line_of
+from rules.records.candidate import Addition, Candidate, bare_candidate
 from rules.records.finding import Finding
 from rules.records.run import Stage, Summary
 
@@ -47,7 +48,9 @@ def enrich(task: Task, propose: Proposer = pass_through) -> Artefact:
             else each
             for each in propose(judged.records(layout.FINDINGS, Finding))
         )
-        counts = {"candidates": draft.write_all(layout.CANDIDATES, candidates), **summary.counts}
+        untouched = propose is pass_through and not additions
+        lines = map(bare_candidate, judged.lines(layout.FINDINGS)) if untouched else map(line_of, candidates)
+        counts = {"candidates": draft.write_lines(layout.CANDIDATES, lines), **summary.counts}
         summary = summary.model_copy(update={"counts": counts, "config_hash": task.config_hash})
         return draft.commit(summary, [*sources, judged])
 

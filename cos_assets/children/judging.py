@@ -1,19 +1,25 @@
 """Applying a domain's rules to stored envelopes, as the rule engine and the verifier each do."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
+from functools import partial
+from typing import TypeVar
 
 from cos_assets.children.surveying import Surveying
 from cos_assets.children.task import Task
 from cos_assets.domains import DOMAINS
 from resources import layout
 from resources.artefacts import Artefact
+from resources.workers import map_lines
 from rules.records.base import Visibility
 from rules.records.envelope import Envelope
 from rules.records.finding import Finding
 from rules.records.run import Breach
 from rules.surveyor import Surveyor
+
+R = TypeVar("R")
+_Outcome = Breach | list[tuple[Visibility, R]]
 
 
 class Judging:
@@ -32,20 +38,15 @@ class Judging:
 
     def findings(self, sources: Sequence[Artefact]) -> Iterator[tuple[Envelope, Finding]]:
         """Work mail that got past the collector has no finding. The collector redoes a damaged source."""
-        for source in sources:
-            if source.damage():
-                self.counts["damaged_sources"] += 1
-                continue
-            for envelope in source.records(layout.ENVELOPES, self.domain.envelope):
-                if reason := self.domain.work_breach(envelope, self._settings):
-                    self.work_breaches.append(Breach(subject=envelope.source_id, reason=reason))
-                    continue
-                finding = self.finding(envelope)
-                self.counts[finding.visibility] += 1
-                yield envelope, finding
-                for further in self._further(envelope, finding):
-                    self.counts[further.visibility] += 1
-                    yield envelope, further
+        return self._gather(sources, partial(map, partial(self._outcome, _pair)))
+
+    def summaries(
+        self, sources: Sequence[Artefact], summarise: Callable[[Envelope, Finding], R]
+    ) -> Iterator[R]:
+        """What `summarise` makes of each of `findings`. It may run in a worker, so it must change nothing."""
+        # Only the mail rules are known to keep nothing from one record to the next.
+        each = map_lines if self.domain.is_mail else map
+        return self._gather(sources, partial(each, partial(self._outcome, summarise)))
 
     def surveying(self, sources: Sequence[Artefact]) -> Surveying | None:
         surveyor = self.judge
@@ -53,6 +54,37 @@ class Judging:
             Surveying(self._task, surveyor, sources, self._today) if isinstance(surveyor, Surveyor) else None
         )
 
+    def _gather(
+        self, sources: Sequence[Artefact], judge: Callable[[Iterable[bytes]], Iterable[_Outcome[R]]]
+    ) -> Iterator[R]:
+        for outcome in judge(self._envelope_lines(sources)):
+            if isinstance(outcome, Breach):
+                self.work_breaches.append(outcome)
+                continue
+            for visibility, summary in outcome:
+                self.counts[visibility] += 1
+                yield summary
+
+    def _envelope_lines(self, sources: Sequence[Artefact]) -> Iterator[bytes]:
+        for source in sources:
+            if source.damage():
+                self.counts["damaged_sources"] += 1
+            else:
+                yield from source.lines(layout.ENVELOPES)
+
+    def _outcome(self, summarise: Callable[[Envelope, Finding], R], line: bytes) -> _Outcome[R]:
+        envelope = self.domain.envelope.model_validate_json(line)
+        if reason := self.domain.work_breach(envelope, self._settings):
+            return Breach(subject=envelope.source_id, reason=reason)
+        first = self.finding(envelope)
+        return [
+            (each.visibility, summarise(envelope, each)) for each in (first, *self._further(envelope, first))
+        ]
+
     def _further(self, envelope: Envelope, first: Finding) -> Iterable[Finding]:
         find = self.domain.further_findings
         return find(envelope, self._settings, self._today) if find and not first.is_blocked else ()
+
+
+def _pair(envelope: Envelope, finding: Finding) -> tuple[Envelope, Finding]:
+    return envelope, finding

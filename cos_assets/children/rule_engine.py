@@ -6,6 +6,7 @@ from resources import layout
 from resources.artefacts import Artefact
 from resources.backlog import NothingToDo
 from resources.processes import serve
+from rules.records.base import line_of
 from rules.records.run import Guard, Stage, Summary
 
 
@@ -15,7 +16,9 @@ def apply_rules(task: Task) -> Artefact:
         raise NothingToDo
     judging = Judging(task, task.run.at)
     with backlog.chain(Stage.RULES).draft(task.run) as draft:
-        draft.write_all(layout.FINDINGS, (finding for _, finding in judging.findings(backlog.sources)))
+        draft.write_lines(
+            layout.FINDINGS, judging.summaries(backlog.sources, lambda _, found: line_of(found))
+        )
         if surveying := judging.surveying(backlog.sources):
             draft.write(layout.SURVEY, surveying.survey)
         summary = Summary(

@@ -1,10 +1,11 @@
 """Recomputes every finding from the envelopes, and holds the candidates against the result."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, filterfalse
+from typing import NamedTuple
 
-from cos_assets.children.enricher import pass_through
 from cos_assets.children.judging import Judging
 from cos_assets.children.surveying import Surveying
 from cos_assets.children.task import Task
@@ -17,46 +18,85 @@ from rules.enrichment.claims import ClaimChecker
 from rules.enrichment.screening import Screening
 from rules.enrichment.tasks import pinned_models
 from rules.guards import Claim, citation_breaches, coverage_doubts, floor_breaches, without_wording
-from rules.records.base import Notice
-from rules.records.candidate import Addition, Candidate, Fault, SourceCoverage, Verification
+from rules.records.base import Notice, line_of, sha256
+from rules.records.candidate import (
+    Addition,
+    Candidate,
+    Fault,
+    SourceCoverage,
+    Verification,
+    bare_candidate,
+    is_bare,
+)
 from rules.records.coverage import Outcome, SourceReport
+from rules.records.envelope import Envelope
 from rules.records.finding import Finding
 from rules.records.run import Breach, Guard, Result, Stage, Summary
 from rules.records.survey import Survey
 
 
-class _Comparison:
-    """One pass over the envelopes, so that no more than one body is in memory."""
+class _Recomputed(NamedTuple):
+    finding_id: str
+    claim: Claim
+    candidate_hash: str  # of the line that would propose this finding and add nothing
+    publishable: bytes
+    leak: str | None
+    to_screen: tuple[Envelope, Finding] | None
 
-    def __init__(self, task: Task, judging: Judging, candidates: Iterator[Candidate]) -> None:
-        self._judging, self._settings = judging, task.settings
+
+class _Comparison:
+    """One pass over the envelopes, so that no more than a few batches of them are in memory."""
+
+    def __init__(self, task: Task, judging: Judging, candidates: Callable[[], Iterable[bytes]]) -> None:
+        self._judging, self._settings, self._candidates = judging, task.settings, candidates
         self.proposed: dict[str, Claim] = {}
         self.recomputed: dict[str, Claim] = {}
         self.leaks: list[Breach] = []
         checker = ClaimChecker(claim_words(), date_reader(), task.settings.date_order)
         self.screening = Screening(checker, task.run.at)
         self._unchecked: defaultdict[str, list[Addition]] = defaultdict(list)
-        for candidate in candidates:
-            self.proposed[candidate.finding.finding_id] = Claim.of(candidate.finding)
-            for addition in candidate.additions:
+        for line in filterfalse(is_bare, candidates()):
+            for addition in Candidate.model_validate_json(line).additions:
                 self._unchecked[addition.source_id].append(addition)
 
-    def publishable(self, sources: Sequence[Artefact]) -> Iterator[Finding]:
-        for envelope, finding in self._judging.findings(sources):
-            self.recomputed[finding.finding_id] = Claim.of(finding)
-            if additions := self._unchecked.pop(envelope.source_id, None):
-                model_input = self._judging.domain.model_input
-                self.screening.take(
-                    additions, model_input(envelope, self._settings) if model_input else None, finding
-                )
-            if reason := self._judging.domain.secret_breach(envelope):
-                self.leaks.append(Breach(subject=envelope.source_id, reason=reason))
-                yield without_wording(finding)
-            else:
-                yield finding
+    def publishable(self, sources: Sequence[Artefact]) -> Iterator[bytes]:
+        expected: dict[str, tuple[str, Claim]] = {}
+        for each in self._judging.summaries(sources, self._recompute):
+            self.recomputed[each.finding_id] = each.claim
+            expected[each.candidate_hash] = each.finding_id, each.claim
+            if each.to_screen:
+                self._screen(*each.to_screen)
+            if each.leak:
+                self.leaks.append(Breach(subject=each.claim.source_id, reason=each.leak))
+            yield each.publishable
         for addition in chain.from_iterable(self._unchecked.values()):
             # Its id came from the proposal, and could be any text.
             self.screening.withhold(addition.model_copy(update={"source_id": ""}), Fault.SOURCE)
+        # A line that is the verifier's own, byte for byte, need not be parsed to know what it claims.
+        self.proposed.update(expected.get(sha256(line)) or _proposal(line) for line in self._candidates())
+
+    def _recompute(self, envelope: Envelope, finding: Finding) -> _Recomputed:
+        line, leak = line_of(finding), self._judging.domain.secret_breach(envelope)
+        return _Recomputed(
+            finding.finding_id,
+            Claim.of_line(finding, line),
+            sha256(bare_candidate(line)),
+            line_of(without_wording(finding)) if leak else line,
+            leak,
+            (envelope, finding) if envelope.source_id in self._unchecked else None,
+        )
+
+    def _screen(self, envelope: Envelope, finding: Finding) -> None:
+        if additions := self._unchecked.pop(envelope.source_id, None):
+            model_input = self._judging.domain.model_input
+            self.screening.take(
+                additions, model_input(envelope, self._settings) if model_input else None, finding
+            )
+
+
+def _proposal(line: bytes) -> tuple[str, Claim]:
+    finding = Candidate.model_validate_json(line).finding
+    return finding.finding_id, Claim.of(finding)
 
 
 def verify(task: Task) -> Artefact:
@@ -65,19 +105,16 @@ def verify(task: Task) -> Artefact:
     if judged is None:
         raise NothingToDo
     sources = backlog.sources_of(judged)
-    inputs = [*sources, judged]
-    # A dead enricher leaves the rule findings to be verified as they are.
-    candidates = iter(pass_through(judged.records(layout.FINDINGS, Finding)))
-    warnings: tuple[Notice, ...] = ()
-    if (enriched := backlog.newest(Stage.CANDIDATES)) and judged.ref in enriched.manifest.inputs:
-        candidates = enriched.records(layout.CANDIDATES, Candidate)
-        inputs.append(enriched)
-        warnings = enriched.manifest.summary.warnings
+    enriched = backlog.newest(Stage.CANDIDATES)
+    if enriched and judged.ref not in enriched.manifest.inputs:
+        enriched = None
+    inputs = [*sources, judged, *filter(None, [enriched])]
+    warnings = enriched.manifest.summary.warnings if enriched else ()
 
     judging = Judging(task, judged.manifest.run.at)
-    comparison = _Comparison(task, judging, candidates)
+    comparison = _Comparison(task, judging, partial(_candidate_lines, judged, enriched))
     with backlog.chain(Stage.VERIFICATION).draft(task.run) as draft:
-        draft.write_all(layout.FINDINGS, comparison.publishable(sources))
+        draft.write_lines(layout.FINDINGS, comparison.publishable(sources))
         unsupported = []
         if surveying := judging.surveying(sources):
             unsupported = _check_survey(surveying, judged.record(layout.SURVEY, Survey), comparison, draft)
@@ -112,6 +149,13 @@ def verify(task: Task) -> Artefact:
             rules_hash=judging.judge.hash,
         )
         return draft.commit(summary, inputs)
+
+
+def _candidate_lines(judged: Artefact, enriched: Artefact | None) -> Iterable[bytes]:
+    """A dead enricher leaves the rule findings to be verified as they are."""
+    return (
+        enriched.lines(layout.CANDIDATES) if enriched else map(bare_candidate, judged.lines(layout.FINDINGS))
+    )
 
 
 def _check_survey(

@@ -75,9 +75,10 @@ class Download:
         suspects = {uid for uid in wanted if self._drops[uid]}
         suspects.update(sorted(uid for uid in wanted if self.key(uid) in before)[:_SECOND_TRIES])
         alone = ([uid] for uid in sorted(suspects) if self._drops[uid] < 2)
-        for batch in (*syntax.uid_batches(wanted - suspects, _BATCH), *alone):
-            for headings in _by_weight(self._fetch_headings(connection, batch)):
-                self._fetch_text(connection, headings)
+        with self._destination.mail.in_bulk():
+            for batch in (*syntax.uid_batches(wanted - suspects, _BATCH), *alone):
+                for headings in _by_weight(self._fetch_headings(connection, batch)):
+                    self._fetch_text(connection, headings)
 
     def give_up(self, uid: int) -> None:
         """Leave a review item in the place of a message that can't be had."""

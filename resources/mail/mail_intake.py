@@ -1,6 +1,9 @@
 """The way in for every message, whichever reader met it."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from datetime import datetime
+from typing import NamedTuple
 
 from resources.mail.folder_roles import READING_ORDER, folder_role
 from resources.mail.headers import Headers, read_headers
@@ -8,14 +11,29 @@ from resources.mail.normalizer import Normalizer, Origin
 from resources.mail.structure import Part, RawMail
 from resources.own_secrets import own_secret
 from resources.sources import Assignment, Intake
+from resources.workers import Workers
 from rules.email.boundary import Side, side_of
 from rules.email.envelope import FolderRole, MailEnvelope, MailLocator, Withheld
-from rules.records.base import sha256
+from rules.records.base import line_of, sha256
 from rules.records.coverage import Outcome
 
 __all__ = ["READING_ORDER", "MailIntake", "folder_role"]
 
 _RANKS = {FolderRole.MAIL: 1, FolderRole.SENT: 2}
+
+
+class _Normalized(NamedTuple):
+    envelope: MailEnvelope
+    sender: str  # whom a mixed thread's envelope may not name
+    key: str
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A record crosses from a worker in half the time as JSON."""
+        return _received, (line_of(self.envelope), self.sender, self.key)
+
+
+def _received(line: bytes, sender: str, key: str) -> _Normalized:
+    return _Normalized(MailEnvelope.model_validate_json(line), sender, key)
 
 
 class MailIntake:
@@ -30,6 +48,20 @@ class MailIntake:
         self._settings = assignment.settings
         self._intake = intake
         self._fingerprints: dict[str, str] = {}
+        self._workers = Workers(self._normalize)
+        self._is_in_bulk = False
+        self._on_their_way: set[str | None] = set()  # the fingerprints of mail that the workers hold
+
+    @contextmanager
+    def in_bulk(self) -> Iterator[None]:
+        """In here `take` may return before it has stored. By the end all is stored, in the order taken."""
+        self._is_in_bulk = True
+        with closing(self._workers):
+            try:
+                yield
+            finally:
+                self._is_in_bulk = False
+                self._settle()
 
     def wants(self, header: bytes, size: int, key: str, role: FolderRole) -> bool:
         """False, with the sighting recorded, when the header alone shows work mail or a duplicate."""
@@ -39,6 +71,8 @@ class MailIntake:
         fingerprint = _fingerprint(headers, size)
         if fingerprint is None:
             return True
+        if fingerprint in self._on_their_way:
+            self._settle()
         if self._intake.recognises(fingerprint, _rank(role)):
             self._intake.pass_over(Outcome.DUPLICATE, key, fingerprint, _rank(role))
             return False
@@ -48,9 +82,14 @@ class MailIntake:
     def take(self, raw: RawMail, key: str, locator: MailLocator) -> None:
         """Safe without `wants`: a reader that already holds the body need not ask."""
         headers = read_headers(raw.header, raw.root)
-        if not self._passes_over_work(headers, key, locator.role):
-            known = self._intake.knows(headers.sender)
-            self._store(self._normalizer.envelope(raw, headers, locator, known), key)
+        if self._passes_over_work(headers, key, locator.role):
+            return
+        message = (raw, headers, locator, key)
+        if self._is_in_bulk:
+            self._on_their_way.add(self._fingerprints.get(key))
+            self._store_all(self._workers.put(message, len(raw.header) + sum(map(len, raw.bodies.values()))))
+        else:
+            self._store_all([self._normalize(message)])
 
     def take_unreadable(
         self, header: bytes, key: str, locator: MailLocator, received_at: datetime | None
@@ -59,8 +98,23 @@ class MailIntake:
         headers = read_headers(header)
         if not self._passes_over_work(headers, key, locator.role):
             raw = RawMail(header, Part("1", "text/plain"), {}, (), received_at)
+            self._settle()
             known = self._intake.knows(headers.sender)
             self._store(self._normalizer.unreadable(raw, headers, locator, known), key)
+
+    def _normalize(self, message: tuple[RawMail, Headers, MailLocator, str]) -> _Normalized:
+        raw, headers, locator, key = message
+        return _Normalized(self._normalizer.envelope(raw, headers, locator, known=False), headers.sender, key)
+
+    def _settle(self) -> None:
+        self._store_all(self._workers.drain())
+
+    def _store_all(self, normalized: Iterable[_Normalized]) -> None:
+        """Whether a sender is known depends on the mail before, so it is asked only now."""
+        for envelope, sender, key in normalized:
+            self._on_their_way.discard(self._fingerprints.get(key))
+            known = self._intake.knows(sender)
+            self._store(envelope.model_copy(update={"known_sender": True}) if known else envelope, key)
 
     def _passes_over_work(self, headers: Headers, key: str, role: FolderRole) -> bool:
         if side_of(headers.correspondents, self._settings) is not Side.WORK:

@@ -158,15 +158,16 @@ class MailFolderReader:
         # Oldest first, so that a sender is known only from mail that came earlier.
         wanted.sort(key=lambda w: (READING_ORDER.index(w[0]), w[1] or self._assignment.at, w[2].name))
         names = {place: folder_name(place, self._root) for place in listing.places}
-        for role, sent, entry in wanted:
-            try:
-                data = entry.message()
-            except OSError as error:
-                _note(sweep, entry, error)
-                continue
-            # Asking `wants` would save nothing here, and only the text can tell two look-alikes apart.
-            locator = MailLocator(mailbox=names[entry.place], role=role, file=entry.reference)
-            mail.take(parse_message(data, entry.flags, sent), entry.key, locator)
+        with mail.in_bulk():
+            for role, sent, entry in wanted:
+                try:
+                    data = entry.message()
+                except OSError as error:
+                    _note(sweep, entry, error)
+                    continue
+                # Asking `wants` would save nothing here, and only the text can tell two look-alikes apart.
+                locator = MailLocator(mailbox=names[entry.place], role=role, file=entry.reference)
+                mail.take(parse_message(data, entry.flags, sent), entry.key, locator)
         taken = intake.located(entry.key for _, _, entry in wanted)
         sweep.accounted += [entry for _, _, entry in wanted if entry.key in taken]
         return sweep

@@ -52,5 +52,10 @@ class Notice(Record):
     text: str
 
 
+def line_of(record: Record) -> bytes:
+    """The record as a line of a JSON Lines file."""
+    return record.__pydantic_serializer__.to_json(record) + b"\n"
+
+
 def sha256(data: bytes | str) -> str:
     return hashlib.sha256(data.encode(errors="replace") if isinstance(data, str) else data).hexdigest()

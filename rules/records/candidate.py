@@ -49,6 +49,18 @@ class Candidate(Record):
     additions: tuple[Addition, ...] = ()
 
 
+_BEFORE_FINDING, _AFTER_FINDING = b'{"schema":"candidate/v1","finding":', b',"additions":[]}\n'
+
+
+def bare_candidate(finding_line: bytes) -> bytes:
+    """The line of a candidate that adds nothing, made from its finding's line without parsing it."""
+    return _BEFORE_FINDING + finding_line.rstrip() + _AFTER_FINDING
+
+
+def is_bare(candidate_line: bytes) -> bool:
+    return candidate_line.endswith(_AFTER_FINDING)
+
+
 class Fault(StrEnum):
     """Why an addition was withheld."""
 

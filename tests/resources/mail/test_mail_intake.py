@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from resources.mail.mail_intake import MailIntake, folder_role
@@ -227,3 +229,38 @@ def test_the_work_guard_catches_a_planted_leak(door, fault):
 )
 def test_a_folder_gets_its_role_from_its_flag_or_its_usual_name(name, flags, role):
     assert folder_role(name, flags) is role
+
+
+def numbered(count):
+    """Each sender writes twice, and now and then a message comes again."""
+    template = message(
+        "Note NUMBER", sender="sWRITER@shop.example", headers={"Message-ID": "<NUMBER@x.example>"}
+    )
+    for place in range(count):
+        number = place - 3 if place in (380, 660) else place
+        yield template.replace(b"NUMBER", b"%d" % number).replace(b"WRITER", b"%d" % (number // 2))
+
+
+def offer_all(door, messages):
+    for key, data in enumerate(messages):
+        raw = parse_message(data)
+        if door.mail.wants(raw.header, len(data), str(key), FolderRole.MAIL):
+            door.mail.take(raw, str(key), MailLocator(mailbox="INBOX", uid=key))
+            yield key
+
+
+def test_mail_taken_in_bulk_is_stored_as_if_one_by_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    single, bulk = Door(tmp_path / "single"), Door(tmp_path / "bulk")
+    fetched = list(offer_all(single, numbered(700)))
+    with bulk.mail.in_bulk():
+        assert list(offer_all(bulk, numbered(700))) == fetched
+    assert bulk.intake.counts == {"stored": 698, "duplicate": 2}
+    assert bulk.folder.stored.getvalue() == single.folder.stored.getvalue()
+
+
+def test_mail_taken_in_bulk_is_kept_when_the_reader_then_fails(door):
+    with pytest.raises(ConnectionError), door.mail.in_bulk():
+        list(offer_all(door, numbered(360)))
+        raise ConnectionError
+    assert door.intake.counts == {"stored": 360}

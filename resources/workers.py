@@ -1,0 +1,158 @@
+"""Sharing a long run of independent work among the cores, with the results in the order of the inputs.
+
+A worker is a fork, so it has its parent's confinement and whatever its parent has loaded. It holds no file,
+lock or connection of the parent's, and the kernel ends it with the parent.
+"""
+
+import fcntl
+import gc
+import os
+import pickle
+import signal
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, suppress
+from typing import BinaryIO, Generic, NoReturn, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_ALONE = 100  # an ordinary run ends within these, and what they load is then loaded for every worker
+_BATCH = 250
+_BATCH_BYTES = 4 * 2**20
+_MOST_WORKERS = 4
+_PIPE_BYTES = 2**20
+_PR_SET_PDEATHSIG = 1
+
+
+class Workers(Generic[T, R]):
+    """`work` must change nothing but caches. A batch whose worker fails is done again in this process."""
+
+    def __init__(self, work: Callable[[T], R]) -> None:
+        self._work = work
+        self._taken = self._weight = 0
+        self._batch: list[T] = []
+        self._unstarted = _worker_count()
+        self._idle: list[_Worker[T, R]] = []
+        self._busy: deque[tuple[_Worker[T, R], list[T]]] = deque()
+
+    def put(self, item: T, weight: int = 0) -> list[R]:
+        """The results that are next in order, if any. `weight` is about the item's size in bytes."""
+        self._taken += 1
+        if self._taken <= _ALONE:
+            return [self._work(item)]
+        self._batch.append(item)
+        self._weight += weight
+        if len(self._batch) < _BATCH and self._weight < _BATCH_BYTES:
+            return []
+        if self._unstarted and not self._idle:
+            self._unstarted -= 1
+            with suppress(OSError):
+                self._idle.append(_Worker(self._work))
+        ready = self._oldest() if self._busy and not self._idle else []
+        if not self._idle:
+            return ready + self.drain()
+        worker, batch = self._idle.pop(), self._next_batch()
+        self._busy.append((worker, batch))
+        worker.send(batch)
+        return ready
+
+    def drain(self) -> list[R]:
+        """Every result that is still owed."""
+        last = [self._work(item) for item in self._next_batch()]
+        return [result for _ in range(len(self._busy)) for result in self._oldest()] + last
+
+    def close(self) -> None:
+        """Ends the workers, and drops what they owe. More work starts new ones."""
+        for worker in (*self._idle, *(worker for worker, _ in self._busy)):
+            worker.end()
+            self._unstarted += 1
+        self._idle, self._busy = [], deque()
+        self._next_batch()
+
+    def _next_batch(self) -> list[T]:
+        batch, self._batch, self._weight = self._batch, [], 0
+        return batch
+
+    def _oldest(self) -> list[R]:
+        worker, batch = self._busy[0]
+        results = worker.receive()
+        self._busy.popleft()
+        if results is None:
+            worker.end()
+            return [self._work(item) for item in batch]
+        self._idle.append(worker)
+        return results
+
+
+def map_lines(work: Callable[[bytes], R], lines: Iterable[bytes]) -> Iterator[R]:
+    with closing(Workers(work)) as workers:
+        for line in lines:
+            yield from workers.put(line, len(line))
+        yield from workers.drain()
+
+
+def _worker_count() -> int:
+    """None but on Linux: macOS's own libraries are not safe in a fork."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
+    return min(cores, _MOST_WORKERS) if cores > 1 else 0
+
+
+class _Worker(Generic[T, R]):
+    """It has one batch at a time, so neither side can block on a pipe while the other does."""
+
+    def __init__(self, work: Callable[[T], R]) -> None:
+        parent = os.getpid()
+        their_batches, self._batches = _pipe()
+        self._results, their_results = _pipe()
+        with their_batches, their_results:
+            self._pid = os.fork()
+            if self._pid == 0:
+                _serve(work, their_batches, their_results, parent)
+
+    def send(self, batch: list[T]) -> None:
+        with suppress(BrokenPipeError):  # `receive` finds it gone
+            _write(batch, self._batches)
+
+    def receive(self) -> list[R] | None:
+        try:
+            results: list[R] = pickle.load(self._results)
+        except (EOFError, pickle.UnpicklingError):
+            return None
+        return results
+
+    def end(self) -> None:
+        with suppress(ProcessLookupError, ChildProcessError):
+            os.kill(self._pid, signal.SIGKILL)
+            os.waitpid(self._pid, 0)
+        self._results.close()
+        with suppress(BrokenPipeError):
+            self._batches.close()
+
+
+def _pipe() -> tuple[BinaryIO, BinaryIO]:
+    reading, writing = os.pipe()
+    with suppress(OSError):
+        fcntl.fcntl(writing, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+    return os.fdopen(reading, "rb"), os.fdopen(writing, "wb")
+
+
+def _write(value: object, pipe: BinaryIO) -> None:
+    pipe.write(pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+    pipe.flush()
+
+
+def _serve(work: Callable[[T], R], batches: BinaryIO, results: BinaryIO, parent: int) -> NoReturn:
+    try:
+        from resources.confinement.libc import call
+
+        gc.freeze()  # a collection would copy every page that is shared with the parent
+        call("prctl", _PR_SET_PDEATHSIG, int(signal.SIGKILL), 0, 0, 0)
+        low, high = sorted((batches.fileno(), results.fileno()))
+        for start, end in ((3, low), (low + 1, high), (high + 1, os.sysconf("SC_OPEN_MAX"))):
+            os.closerange(start, end)
+        while os.getppid() == parent:
+            _write([work(item) for item in pickle.load(batches)], results)
+    finally:
+        os._exit(1)  # with no flushing of the parent's buffers, and no traceback to quote mail
