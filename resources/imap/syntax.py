@@ -7,6 +7,7 @@ whole batch its answers. This one takes a token at a time, and an odd response s
 import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 from typing import TypeAlias
 
 Value: TypeAlias = "bytes | list[Value] | None"
@@ -18,6 +19,7 @@ _TOKEN = re.compile(rb'[()]|"[^"\\]*(?:\\.[^"\\]*)*"|(?i:BODY)\[[^\]]*\](?:<\d+>
 _ESCAPE = re.compile(rb"\\(.)")
 _SECTION = re.compile(r"BODY\[([^ \]]*)")
 _UID = re.compile(rb"[ (]UID (\d{1,10})[ )]")
+_ONLY_DATED = re.compile(rb'(\d{1,10}) \(UID (\d{1,10}) INTERNALDATE "([^"\\]*)"\)')
 _INSTANT = re.compile(rb" ?(\d\d?)-(\w{3})-(\d{4}) (\d\d?):(\d\d):(\d\d) ([+-])(\d\d)(\d\d)")
 # strftime and strptime would use the locale's names.
 _MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
@@ -63,6 +65,11 @@ def fetched(pieces: Iterable[Piece]) -> Iterator[tuple[int, int, Fields]]:
     they echo the rest. Responses without a UID are unsolicited news of flags.
     """
     for response in responses(pieces):
+        # Both counts of a folder get one of these for every message.
+        if isinstance(response[0], bytes) and (dated := _ONLY_DATED.fullmatch(response[0])):
+            if uid := int(dated[2]):
+                yield int(dated[1]), uid, {"UID": dated[2], "INTERNALDATE": dated[3]}
+            continue
         match parse(response):
             case [bytes(position), list(items), *_]:
                 pairs = zip(items[::2], items[1::2], strict=False)
@@ -71,6 +78,7 @@ def fetched(pieces: Iterable[Piece]) -> Iterator[tuple[int, int, Fields]]:
                     yield number(position), uid, fields
 
 
+@lru_cache(maxsize=256)
 def _field_name(name: bytes) -> str:
     text = name.decode("latin-1").upper()
     section = _SECTION.match(text)
@@ -98,7 +106,12 @@ def words(value: Value) -> tuple[str, ...]:
 
 def instant(value: Value) -> datetime | None:
     """An INTERNALDATE, in UTC."""
-    found = _INSTANT.match(value) if isinstance(value, bytes) else None
+    return _instant(value[:30]) if isinstance(value, bytes) else None
+
+
+@lru_cache(maxsize=16384)  # each count reads it, and so does the download
+def _instant(value: bytes) -> datetime | None:
+    found = _INSTANT.match(value)
     if not found:
         return None
     day, month, year, hour, minute, second, sign, zone_hours, zone_minutes = found.groups()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -24,6 +25,11 @@ _ANGLED = re.compile(r"<([^<>]*+)>")
 _ADDRESS = re.compile(r"""(?<![^\s<>,;:()\[\]'"])([^\s<>,;:()\[\]"@]++)"?\s?@\s?([^\s<>,;:()'"@]++)""")
 _CLOCK = re.compile(r"(?<=\s)(\d\d?)\.(\d\d)\.(\d\d)(?=\s|$)")
 _OFFSET = re.compile(r"(?<=[\d\s])\s?(?:GMT|UTC?)?([+-])(\d\d?):?(\d\d)\s*$")
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_USUAL_DATE = re.compile(
+    r"[A-Z][a-z]{2}, (\d\d?) (\w{3}) (20\d\d) ([01]\d:\d\d:\d\d|2[0-3]:\d\d:\d\d) ([+-]\d\d[0-5]\d)(?: \(\w{1,9}\))?",
+    re.A,
+)
 
 Fields = dict[str, list[str]]
 
@@ -61,6 +67,10 @@ def read_headers(header: bytes, root: Part | None = None) -> Headers:
 
 def parse_date(text: str) -> datetime | None:
     """Keeps the writer's offset. None for what is no date, or the date of a clock that was never set."""
+    if usual := _USUAL_DATE.fullmatch(text):
+        day, month, year, clock, offset = usual.groups()
+        with suppress(ValueError):
+            return datetime.fromisoformat(f"{year}-{_MONTHS.index(month) + 1:02}-{day:0>2}T{clock}{offset}")
     text = _COMMENT.sub(" ", text[:200]).strip()
     repaired = _OFFSET.sub(lambda m: f" {m[1]}{m[2]:0>2}{m[3]}", _CLOCK.sub(r"\1:\2:\3", text))
     attempts = (
@@ -88,8 +98,8 @@ def _read(header: bytes, charset: str) -> Headers:
         return next(filter(None, fields.get(name, ())), "")
 
     def addresses(*names: str) -> tuple[str, ...]:
-        values = (value for name in names for value in fields.get(name, ()))
-        return tuple(dict.fromkeys(address for value in values for address in _addresses(value)))
+        found = [address for name in names for value in fields.get(name, ()) for address in _addresses(value)]
+        return tuple(dict.fromkeys(found))
 
     authors = addresses("from") or addresses("sender")
     sender = authors[0] if authors else ""
@@ -122,10 +132,11 @@ def _read(header: bytes, charset: str) -> Headers:
     )
 
 
-def _addresses(value: str) -> list[str]:
+@lru_cache(maxsize=512)
+def _addresses(value: str) -> tuple[str, ...]:
     """An address inside a display name or a comment is decoration, unless there is no other."""
     bare = _COMMENT.sub("", _COMMENT.sub("", _QUOTED.sub("", value)))
-    return list(_scan(bare)) or list(_scan(decode_words(value).replace('"', " ")))
+    return tuple(_scan(bare)) or tuple(_scan(decode_words(value).replace('"', " ")))
 
 
 def _scan(text: str) -> Iterator[str]:
@@ -136,6 +147,7 @@ def _scan(text: str) -> Iterator[str]:
             yield address.strip("'.")[:254]
 
 
+@lru_cache(maxsize=512)
 def _display_name(value: str, address: str, charset: str) -> str:
     name, bracket, _ = value.rpartition("<")
     if not bracket:

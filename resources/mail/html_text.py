@@ -7,19 +7,29 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 # Marks put into the tree before its text is taken. They are noncharacters, so no real text holds them.
 _LINE, _PARAGRAPH, _CELL, _ROW, _QUOTE, _UNQUOTE = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4\ufdd5"
-_MARKS = re.compile("[\ufdd0-\ufdd5]")
+_MARKS = _LINE + _PARAGRAPH + _CELL + _ROW + _QUOTE + _UNQUOTE
+_BLANK = f" {_LINE}{_PARAGRAPH}{_CELL}"
 _AROUND = {
-    **dict.fromkeys(("div", "li", "dt", "center", "section", "article", "header", "footer"), _LINE),
+    **dict.fromkeys(("div", "li", "center", "section", "article", "header", "footer"), _LINE),
     **dict.fromkeys(("address", "caption", "dl", "form", "hr"), _LINE),
     **dict.fromkeys(("p", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "ul", "ol"), _PARAGRAPH),
 }
-_SELECTOR = ",".join([*_AROUND, "br", "dd", "td", "th", "tr", "table", "blockquote"])
+# What goes before and after each element.
+_MARKED: dict[str | None, tuple[str, str]] = {
+    **{tag: (mark, mark) for tag, mark in _AROUND.items()},
+    **dict.fromkeys(("td", "th"), ("", _CELL)),
+    **dict.fromkeys(("tr", "table"), (_ROW, _ROW)),
+    **dict.fromkeys(("br", "dd"), ("", _LINE)),
+    "dt": (_LINE, " "),
+    "blockquote": (_QUOTE, _UNQUOTE),
+}
 _UNSEEN = ["head", "script", "style", "template", "title", "svg", "iframe", "object", "select"]
 _ZERO = r"\s*:\s*0+(?:\.0+)?(?:px|pt|em|rem|%)?\s*(?:;|!|$)"
 _HIDDEN = re.compile(rf"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden|opacity{_ZERO})")
 _CLIPPED = re.compile(rf"(?<![\w-])(?:max-)?(?:height|width){_ZERO}")
 _TINY = re.compile(rf"font-size(?:{_ZERO}|\s*:\s*1px)")
-_MAY_HIDE = re.compile(r"hidden|display\s*:\s*none|opacity|font-size\s*:\s*(?:0|1px)")
+# Apart, since a pattern that starts with a plain word is found many times faster.
+_MAY_HIDE = tuple(map(re.compile, ("hidden", r"display\s*:\s*none", "opacity", r"font-size\s*:\s*(?:0|1px)")))
 _BREAKS = re.compile(f"[{_LINE}{_PARAGRAPH}][{_LINE}{_PARAGRAPH} ]*")
 _TAG = re.compile(r"<(/?)(?!(?:br|img|hr|p|li|td|tr)\b)([a-z]\w*)")
 _MAX_DEPTH = 3_000  # the parser's time grows with the square of the depth
@@ -28,20 +38,21 @@ _MAX_QUOTE_DEPTH = 5
 
 def html_text(html: str) -> str:
     """A table row is one line, so a label stays beside its value. Quoted mail is marked with ">"."""
-    html = _MARKS.sub("", html) if not html.isascii() else html
+    for mark in _MARKS:
+        html = html.replace(mark, "")
     if _is_too_deep(html):
         html = re.sub(r"<(?!/?(?:style|script)\b)[^<>]*>", "<br>", html, flags=re.I)
     tree = LexborHTMLParser(html)
     tree.strip_tags(_UNSEEN, recursive=True)
     if tree.body is None:
         return ""
-    if _MAY_HIDE.search(html.lower()):
+    lower = html.lower()
+    if any(sign.search(lower) for sign in _MAY_HIDE):
         # Innermost first, so that no node is touched after its parent has gone.
         for node in reversed(tree.body.css(":is([style],[hidden])")):
             if node.tag != "body" and _is_hidden(node):
                 node.decompose()
-    for node in tree.body.css(_SELECTOR):
-        _mark(node)
+    _mark(tree.body)
     return _laid_out(" ".join(tree.body.text().split()))
 
 
@@ -72,35 +83,27 @@ def _is_hidden(node: LexborNode) -> bool:
     )
 
 
-def _mark(node: LexborNode) -> None:
-    tag = node.tag
-    if tag in ("td", "th"):
-        node.insert_after(_CELL)
-    elif tag in ("tr", "table"):
-        node.insert_before(_ROW)
-        node.insert_after(_ROW)
-    elif tag == "blockquote":
-        node.insert_before(_QUOTE)
-        node.insert_after(_UNQUOTE)
-    elif tag in ("br", "dd"):
-        node.insert_after(_LINE)
-    elif tag is not None:
+def _mark(body: LexborNode) -> None:
+    for node, tag in [(node, tag) for node in body.traverse() if (tag := node.tag) in _MARKED]:
         if tag == "pre":
             for inner in list(node.traverse(include_text=True)):
                 if inner.is_text_node and "\n" in (text := inner.text_content or ""):
                     inner.replace_with(text.replace("\n", _LINE))
-        node.insert_before(_AROUND[tag])
-        node.insert_after(" " if tag == "dt" else _AROUND[tag])
+        before, after = _MARKED[tag]
+        if before:
+            node.insert_before(before)
+        node.insert_after(after)
 
 
 def _laid_out(marked: str) -> str:
     lines: list[str] = []
     depth = 0
-    for passage in re.split(f"([{_QUOTE}{_UNQUOTE}])", marked):
+    has_quotes = _QUOTE in marked or _UNQUOTE in marked
+    for passage in re.split(f"([{_QUOTE}{_UNQUOTE}])", marked) if has_quotes else [marked]:
         if passage in (_QUOTE, _UNQUOTE):
             depth += 1 if passage == _QUOTE else -1
             continue
-        text = "\n".join(filter(None, map(_row, passage.split(_ROW))))
+        text = "\n".join([_row(row) for row in passage.split(_ROW) if row.strip(_BLANK)])
         prefix = "> " * min(depth, _MAX_QUOTE_DEPTH)
         if text:
             lines += [prefix + line.strip() for line in text.split("\n")]
@@ -108,9 +111,7 @@ def _laid_out(marked: str) -> str:
 
 
 def _row(marked: str) -> str:
-    cells = [cell for text in marked.split(_CELL) if (cell := text.strip(f" {_LINE}{_PARAGRAPH}"))]
-    if not cells:
-        return ""
+    cells = [cell for text in marked.split(_CELL) if (cell := text.strip(_BLANK))]
     text = " ".join(cells)
     if _LINE not in text and _PARAGRAPH not in text:
         return text

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from resources.mail.body_text import body_text
@@ -140,7 +140,7 @@ class Normalizer:
             message_id=headers.message_id,
             references=headers.references,
             list_headers={name: _line(value) for name, value in headers.list_headers.items()},
-            authentication_results=redact(headers.authentication_results, limit=2 * _MAX_LINE).text,
+            authentication_results=_line(headers.authentication_results, 2 * _MAX_LINE),
             flags=tuple(map(tidy_line, raw.flags)),
             withheld=Withheld.UNREADABLE if text is None else None,
         )
@@ -199,8 +199,9 @@ def account_hash(number: str, key: bytes) -> str:
     return hmac.digest(key, compact.encode(), "sha256").hex()[:32]
 
 
-def _line(text: str) -> str:
-    return redact(text, limit=_MAX_LINE).text if text else ""
+@lru_cache(maxsize=1024)  # a sender's name and list headers come with each of their messages
+def _line(text: str, limit: int = _MAX_LINE) -> str:
+    return redact(text, limit=limit).text if text else ""
 
 
 def _attachments(root: Part, locator: MailLocator) -> tuple[Attachment, ...]:

@@ -45,6 +45,7 @@ _OWN_LINE = re.compile(rf"^[ *]{{0,20}}({_SHAPE})[ *]{{0,20}}$", re.M)
 _DIRECTLY = re.compile(rf"(?: {IS})?[\s:=*\"'«“„(>–-]*")
 _ANNOUNCED = re.compile(rf"(?:\b{IS}|:)[\s*\"'«“„]{{1,12}}\Z")
 _IS_YOUR = re.compile(rf"[*\"']{{0,2}} (?:{IS}|as|als|comme|como|[–—-]) [^.\n]{{0,50}}\Z")
+_SIGN_IN_STEMS = stems(" to | ein, um| pour | para ")
 _TO_SIGN_IN = re.compile(
     r"(?<=[0-9]) (?:to (?:sign in|log ?in|verify|confirm your|reset your)|ein, um (?:sich|dich) anzumelden"
     r"|pour (?:vous|te) connecter|para (?:iniciar sesión|verificar))"
@@ -71,7 +72,7 @@ def codes_in(text: Text, subject: str = "") -> Iterator[Span]:
     if not text.has_digits:
         return
     unnamed: list[re.Match[str]] = []
-    for phrase in text.matches((" to ", " ein, um", " pour ", " para "), _TO_SIGN_IN):
+    for phrase in text.matches(_SIGN_IN_STEMS, _TO_SIGN_IN):
         unnamed += _SIX_DIGITS.finditer(text.original, max(phrase.start() - 8, 0), phrase.start())
     announced = bool(subject) and any(is_certain for _, is_certain in _labels(Text(subject)))
     if certain or announced:

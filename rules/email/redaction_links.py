@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from rules.email.redaction_spans import Kind, Span, Text
+from rules.email.redaction_spans import Kind, Span, Text, stems
 
 # Chinese and Japanese put no space after a link.
 _REST = r"[^\s<>\"\u3000-\u9fff\uff00-\uffef]"
 _ENDINGS = "com|net|org|gov|edu|info|biz|app|dev|page|link|shop|online|site|cloud|xyz|example|test|[a-z]{2}"
+_MARKS = stems("://|www.|mailto:")
 _MARKED = re.compile(rf"://{_REST}++|(?<![\w@.])(?:www\.(?=\w)|mailto:){_REST}++")
 _WITH_PATH = re.compile(rf"\.(?:{_ENDINGS})(?::[0-9]{{2,5}})?(?:/|\?(?=\w+=))(?=[\w#?~%]){_REST}++")
 _SCHEME = re.compile(r"[a-z][a-z0-9+-]{0,19}\Z")
@@ -18,7 +19,7 @@ _WRAP_WIDTH = 60
 
 
 def links_in(text: Text) -> Iterator[Span]:
-    for found in text.matches(("://", "www.", "mailto:"), _MARKED):
+    for found in text.matches(_MARKS, _MARKED):
         scheme = _SCHEME.search(text.before(found.start(), 20)) if found[0].startswith(":") else None
         start = found.start() - (len(scheme[0]) if scheme else 0)
         yield _link(text, start, found.end())

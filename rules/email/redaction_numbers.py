@@ -54,6 +54,7 @@ _ID = re.compile(
     rf"(?:(?P<spaced>[a-z]{{2}} ?[0-9]{{2}} ?[0-9]{{2}} ?[0-9]{{2}} ?[a-d](?!\w)"
     rf"|[a-z] [0-9]{{7,8}})|{_VALUE})"
 )
+_LONG_RUN = re.compile(r"[0-9][0-9-]{6,}+")
 _SELF_EVIDENT_ID = re.compile(
     r"(?<![\w-])(?:[0-9]{3}-[0-9]{2}-[0-9]{4}|(?P<spanish>[0-9XYZ]-?[0-9]{7}-?[A-Z]))(?![\w-])"
 )
@@ -102,7 +103,7 @@ def ids_in(text: Text) -> Iterator[Span]:
         start, end = found.span("spaced" if found["spaced"] else "value")
         if _is_number(text, start, end, digits=3):
             yield Span(start, end, Kind.ID)
-    for run in re.finditer(r"[0-9][0-9-]{6,}+", text.original):
+    for run in _LONG_RUN.finditer(text.original):
         start = max(run.start() - 2, 0)
         for found in _SELF_EVIDENT_ID.finditer(text.original, start, run.end() + 3):
             if (not found["spanish"] or _is_spanish_id(found[0])) and not is_reference(text, found.start()):

@@ -15,6 +15,7 @@ _KEY = re.compile(
     r"|(?<![_-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*|(?:SG|ya29)\.[\w.-]{30,}|AGE-SECRET-KEY-\w+"
     r"|[Bb]earer (?=[A-Za-z._-]{0,40}[0-9])[\w.+/=-]{16,})"
 )
+_BLOCK_STEMS = stems("-----begin ")
 _PRIVATE_KEY = re.compile(
     r"-----begin [a-z0-9 ]{0,20}private key(?: block)?-----"
     r"(?:(?:[^-]|-(?!----))*+-----end [a-z0-9 ]{0,40}-----"
@@ -45,7 +46,7 @@ _ENDS_CLAUSE = re.compile(r"[ \t]*(?:\n|\Z)")
 
 
 def secrets_in(text: Text) -> Iterator[Span]:
-    for block in text.matches(("-----begin ",), _PRIVATE_KEY):
+    for block in text.matches(_BLOCK_STEMS, _PRIVATE_KEY):
         yield Span(*block.span(), Kind.SECRET)
     end = 0
     for position in text.places(_KEY_STEMS):

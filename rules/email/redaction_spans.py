@@ -5,6 +5,12 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
+import ahocorasick
+
+# Every list made by `stems`, so that one pass over a text serves them all.
+_STEMS = ahocorasick.Automaton()
+_LISTED: set[tuple[str, ...]] = set()
+
 
 class Kind(Enum):
     LINK = "a link"
@@ -27,19 +33,19 @@ class Text:
     def __init__(self, original: str) -> None:
         self.original = original
         self.lower = original.replace("İ", "I").lower().replace("’", "'")
-        self.has_digits = any(digit in original for digit in "0123456789")
+        self.has_digits = any(map(original.__contains__, "0123456789"))
+        self._places: dict[tuple[str, ...], set[int]] = {listed: set() for listed in _LISTED}
+        for last, (length, lists) in _STEMS.iter(self.lower) if _LISTED else ():
+            for listed in lists:
+                self._places[listed].add(last + 1 - length)
 
     def before(self, position: int, reach: int = 48) -> str:
         return self.lower[max(position - reach, 0) : position]
 
     def places(self, stems: tuple[str, ...]) -> list[int]:
         """Where any stem starts. A pattern tried only there costs far less than one that scans."""
-        lower, found = self.lower, set()
-        for stem in [stem for stem in stems if stem in lower]:
-            position = lower.find(stem)
-            while position >= 0:
-                found.add(position)
-                position = lower.find(stem, position + 1)
+        if (found := self._places.get(stems)) is None:
+            found = {at.start() for stem in stems for at in re.finditer(f"(?={re.escape(stem)})", self.lower)}
         return sorted(found)
 
     def matches(self, stems: tuple[str, ...], pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
@@ -52,7 +58,13 @@ class Text:
 
 
 def stems(listed: str) -> tuple[str, ...]:
-    return tuple(listed.split("|"))
+    """For a module's constants: `places` finds these many times faster than stems that it has not met."""
+    each = tuple(listed.split("|"))
+    _LISTED.add(each)
+    for stem in each:
+        _STEMS.add_word(stem, (len(stem), [other for other in _LISTED if stem in other]))
+    _STEMS.make_automaton()
+    return each
 
 
 NUMBER_WORD = r"(?:number|nummer|numéro|numero|número|num|núm|no|nr|n[°º]|n\.º|#)\.?"
