@@ -1,10 +1,11 @@
 """The ledger of what became of each message. A disposable index keeps its cost flat as it grows."""
 
+import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from datetime import datetime
-from itertools import chain
+from itertools import chain, groupby, islice
 
 from filelock import FileLock
 from pydantic import ValidationError
@@ -16,6 +17,7 @@ from rules.records.base import sha256
 
 _NAME = "message-receipts"
 _TAIL = 512
+_STEPS_AT_ONCE = 15_000
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS messages (
     id TEXT PRIMARY KEY, life TEXT, original TEXT, topic TEXT, sender TEXT, dated REAL, place INTEGER
@@ -29,6 +31,7 @@ INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
 life = life || ' ' || excluded.life, original = excluded.original, topic = excluded.topic,
 place = excluded.place
 """
+_LIVES = "SELECT id, life FROM messages WHERE id IN (SELECT value FROM json_each(?))"
 _DETAILS = {MessageState.REPLIED: "your reply is in Sent", MessageState.DELEGATED: "your forward is in Sent"}
 
 
@@ -73,14 +76,19 @@ class _Index:
         self._catch_up()
 
     def record(self, steps: Iterable[Step], at: datetime) -> None:
-        lives: dict[str, list[str]] = {}
+        waiting = iter(steps)
+        while some := list(islice(waiting, _STEPS_AT_ONCE)):
+            self._record(some, at)
+
+    def _record(self, steps: Sequence[Step], at: datetime) -> None:
+        ids = json.dumps(list({step.message.message_id for step in steps}))
+        known = self._database.execute(_LIVES, (ids,))
+        lives: dict[str, list[str]] = {message_id: life.split() for message_id, life in known}
         new = []
         for step in steps:
-            if (message_id := step.message.message_id) not in lives:
-                row = self._first("SELECT life FROM messages WHERE id = ?", message_id)
-                lives[message_id] = str(row or "").split()
-            if receipt := receipt_for(step, lives[message_id], at):
-                lives[message_id].append(receipt.state)
+            life = lives.setdefault(step.message.message_id, [])
+            if receipt := receipt_for(step, life, at):
+                life.append(receipt.state)
                 new.append(receipt)
         if new:
             self._ledger.append(*new)
@@ -119,14 +127,20 @@ class _Index:
             self._database.execute("DELETE FROM progress")
             self._database.execute("INSERT INTO progress VALUES (?, ?)", (size, self._tail(size)))
 
-    def _rows(self, place: int) -> Iterator[tuple[object, ...]]:
+    def _rows(self, start: int) -> Iterator[tuple[object, ...]]:
+        """A message's receipts mostly stand together, and then make one row."""
+        for message_id, together in groupby(self._placed(start), lambda each: each[1].message_id):
+            places, rows = zip(*together, strict=True)
+            first, last = rows[0], rows[-1]
+            marks = (last.original_id, last.topic_hash, first.sender, first.dated.timestamp())
+            yield message_id, " ".join(row.state for row in rows), *marks, places[-1]
+
+    def _placed(self, place: int) -> Iterator[tuple[int, MessageReceipt]]:
         with self._ledger.path.open("rb") as file:
             file.seek(place)
             for line in file:
                 with suppress(ValidationError):
-                    row = MessageReceipt.model_validate_json(line)
-                    marks = (row.original_id, row.topic_hash, row.sender, row.dated.timestamp())
-                    yield row.message_id, row.state.value, *marks, place
+                    yield place, MessageReceipt.model_validate_json(line)
                 place += len(line)
 
     def _tail(self, size: int) -> str:

@@ -175,4 +175,4 @@ def _message(finding: Finding) -> Message:
 
 
 def _topic_hash(finding: Finding) -> str:
-    return sha256(topic(finding))[:16] if topic(finding) else ""
+    return sha256(subject)[:16] if (subject := topic(finding)) else ""
