@@ -32,7 +32,9 @@ def test_a_kept_home_opens_whole_and_runs_on(archive, tmp_path, monkeypatch):
     before = installation.latest()
     after = installation.run(LAST_RUN + timedelta(hours=1))
     assert after["sequence"] == before["sequence"] + 1
-    assert after["coverage_confirmed"] and after["counts"]["note"] == 0 and not after["warnings"]
+    assert after["coverage_confirmed"] and after["counts"]["note"] == 0
+    # The home has two briefs a day apart, and its own evaluation noticed those between.
+    assert set(installation.warning_codes()) <= {"evaluation_missed_runs"}
     for part in ("items", "upcoming"):
         assert {item["id"] for item in after[part]} == {item["id"] for item in before[part]}
     assert installation.cos("verify").exit_code == 0
