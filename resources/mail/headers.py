@@ -27,7 +27,8 @@ _CLOCK = re.compile(r"(?<=\s)(\d\d?)\.(\d\d)\.(\d\d)(?=\s|$)")
 _OFFSET = re.compile(r"(?<=[\d\s])\s?(?:GMT|UTC?)?([+-])(\d\d?):?(\d\d)\s*$")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _USUAL_DATE = re.compile(
-    r"[A-Z][a-z]{2}, (\d\d?) (\w{3}) (20\d\d) ([01]\d:\d\d:\d\d|2[0-3]:\d\d:\d\d) ([+-]\d\d[0-5]\d)(?: \(\w{1,9}\))?",
+    r"[A-Z][a-z]{2}, (\d\d?) (\w{3}) (20\d\d) ((?:[01]\d|2[0-3]):\d\d:\d\d) "
+    r"([+-]\d\d[0-5]\d)(?: \(\w{1,9}\))?",
     re.A,
 )
 
