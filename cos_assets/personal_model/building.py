@@ -43,6 +43,7 @@ STAGES: dict[str, tuple[str, tuple[str, ...]]] = {
     "root": ("Sums the model up.", ("volumes",)),
     "snapshot": ("Writes the snapshot and the Markdown pages.", ("root",)),
     "skills": ("Proposes a repeated routine as a skill.", ("snapshot",)),
+    "vectors": ("Makes the vectors for search by meaning.", ("snapshot",)),
 }
 _LEVELS = ("points", "faces", "volumes", "root")
 _SKILLS_APART = timedelta(days=7)
@@ -137,7 +138,7 @@ class _Builder:
         home, settings = self._home, self._store.settings
         if home.model_answers.exists() and not self._failed(*(each.name for each in FEEDERS)):
             self._store.drop_withdrawn_answers(self._deltas)
-        if not (settings.model.url and settings.model.deltas):
+        if not (settings.model.url and settings.model.sees_more_than_mail):
             raise _Skipped("model.deltas is off" if settings.model.url else "no model server is set")
         from cos_assets.personal_model import consultant
         from cos_assets.privileges import confinement_of
@@ -238,3 +239,14 @@ class _Builder:
             if proposed := queue.submit(suggestion, self._at, "model"):
                 return f"proposed {proposed.proposal_id}"
         return "no routine stands out"
+
+    def _vectors(self) -> str:
+        from cos_assets.domains import DOMAINS
+        from resources.search.index import SearchIndex
+
+        filled = SearchIndex(self._home, DOMAINS.values, clock=lambda: self._at).fill_in_vectors()
+        if filled is None:
+            raise _Skipped("there is no embedding model")
+        if not any(filled):
+            raise _Skipped("nothing is new")
+        return f"{counted(filled.done, 'document')}, {filled.waiting:,} left for the next build"

@@ -137,7 +137,9 @@ class Model(Section):
     consent_host: str = ""  # the one host outside the operator's own network that may be sent mail
     embedded: bool = False  # labels come from the embedded model, and not from the server
     embedded_folder: str = ""
-    deltas: bool = True  # the personal model's build may show the server facts, memos and sessions
+    embeddings: bool = True  # search goes by meaning too, if the embedded model or the server can tell it
+    embeddings_name: str = ""  # the server's model for that; without one, the embedded model is used
+    deltas: bool | None = None  # whether the server may also see facts, memos and sessions
     seconds: PositiveInt = 45  # for all of one run's calls together
     daily_tokens: NonNegativeInt = 200_000
     monthly_tokens: NonNegativeInt = 3_000_000
@@ -147,6 +149,11 @@ class Model(Section):
     output_price: Money = Decimal(0)
     currency: Annotated[str, StringConstraints(pattern=r"^[A-Z]{3}$")] = "USD"
     unsupported_tolerance: float = Field(0.05, ge=0, le=1)
+
+    @property
+    def sees_more_than_mail(self) -> bool:
+        """Consent to an outside host was given for mail, so anything else has to be allowed by name."""
+        return not self.consent_host if self.deltas is None else self.deltas
 
 
 class Limits(Section):

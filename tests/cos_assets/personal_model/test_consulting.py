@@ -88,8 +88,9 @@ def test_half_of_each_cap_is_left_to_the_briefs(home, model_server, in_process):
     assert len(model_server.requests) == 1
 
 
-def test_nothing_is_sent_when_deltas_are_off(home, model_server):
-    home.configure(model__deltas=False)
+@pytest.mark.parametrize("setting", [{"model__deltas": False}, {"model__consent_host": "127.0.0.1"}])
+def test_nothing_is_sent_when_deltas_are_off_or_consent_was_only_for_mail(home, model_server, setting):
+    home.configure(**setting)
     built(home)
     assert model_server.connections == 0
 
