@@ -18,6 +18,7 @@ from resources.home import Home
 from rules.records.evaluation import Period
 from rules.records.settings import Settings
 from rules.tasks.records import TASK_JOB
+from rules.voice.memo import VOICE
 from schedules.briefs import brief_schedules
 from schedules.evaluations import evaluation_schedules
 from schedules.tasks import task_request, task_schedules
@@ -31,6 +32,11 @@ from sensors.staleness import staleness_sensor
 from sensors.tasks import missed_tasks_sensor
 
 _EVALUATIONS = dict(zip(Period, EVALUATION_JOBS, strict=True))
+
+
+def _pace(has_work: bool) -> dict[str, int]:
+    """A sensor with nothing to watch can be slow, since `cos up` loads it again when that changes."""
+    return {} if has_work else {"seconds": 900}
 
 
 @dataclass(frozen=True)
@@ -57,8 +63,10 @@ class Cadence:
             missed_runs_sensor(self.home, list(windows), BRIEF_JOB, self._request_brief, self.clock),
             missed_evaluations_sensor(self.home, _EVALUATIONS, self.clock),
             direct_senders_sensor(self.home, BRIEF_JOB, self._request_brief, look_out, self.clock),
-            missed_tasks_sensor(self.home, TASK_JOB, task_request, self.clock),
-            new_memos_sensor(self.home),
+            missed_tasks_sensor(
+                self.home, TASK_JOB, task_request, self.clock, **_pace(bool(self.settings.tasks))
+            ),
+            new_memos_sensor(self.home, **_pace(any(key.path[0] == VOICE for key in self.brief_keys))),
             staleness_sensor(self.home, windows, self.clock),
             *RunWatch(self.home, BRIEF_JOB, slow_jobs, run_token, self.clock).sensors(),
             old_history,

@@ -60,7 +60,7 @@ def build_definitions(home: Home) -> dg.Definitions:
 
 
 def __getattr__(name: str) -> dg.Definitions:
-    """`defs` is built when it is first asked for. A command builds its own, for the home that it was given."""
+    """`defs` is built when it is first asked for. A command builds its own, for its own home."""
     if name != "defs":
         raise AttributeError(name)
     defs = globals()[name] = build_definitions(Home.locate())

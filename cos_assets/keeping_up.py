@@ -1,6 +1,7 @@
 """What `cos up` does from one second to the next."""
 
 import logging
+import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -24,6 +25,7 @@ from rules.records.base import Notice
 from rules.records.settings import Settings
 
 _LOG_BYTES = 1_000_000
+_LOOK_SECONDS = 5  # for a domain's first fact; a change to the config is seen at once
 _DEATHS_WORTH_A_WARNING = 5
 _DAGSTER = (parts.CODE, parts.DAEMON, parts.UI)
 
@@ -31,13 +33,18 @@ _DAGSTER = (parts.CODE, parts.DAEMON, parts.UI)
 def keep_up(home: Home, supervisor: Supervisor, code: Path, stop: Event, say: Callable[[str], None]) -> None:
     loaded = load_config(home).settings
     begun = begun_domains(loaded, home)
+    followed, look_at = "", 0.0
     with _bounded_log(home):
         try:
             while not stop.is_set():
                 # A full or missing disk must not take down the parts that still work.
                 with suppress(OSError):
-                    loaded = _follow_config(home, supervisor, loaded, say)
-                    begun = _follow_domains(home, supervisor, loaded, begun)
+                    stamp = _config_stamp(home)
+                    if stamp != followed or time.monotonic() >= look_at:
+                        look_at = time.monotonic() + _LOOK_SECONDS
+                        loaded = _follow_config(home, supervisor, loaded, say)
+                        begun = _follow_domains(home, supervisor, loaded, begun)
+                        followed = "" if _is_busy(home, loaded) else stamp  # a change may be waiting
                 with suppress(OSError):
                     _prepare_storage(home, supervisor, code)
                 for death in supervisor.tend(time.monotonic()):
@@ -46,6 +53,12 @@ def keep_up(home: Home, supervisor: Supervisor, code: Path, stop: Event, say: Ca
                 time.sleep(0.5)
         finally:
             supervisor.stop()
+
+
+def _config_stamp(home: Home) -> str:
+    with suppress(OSError), os.scandir(home.config) as files:
+        return repr(sorted((file.name, file.inode(), file.stat().st_ctime_ns) for file in files))
+    return "unreadable"
 
 
 def _prepare_storage(home: Home, supervisor: Supervisor, code: Path) -> None:

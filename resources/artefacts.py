@@ -12,8 +12,6 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 
-from filelock import FileLock
-
 from resources.approvals import deleted_with_approval
 from resources.files import file_sha256, sync, write_atomically
 from resources.home import Home
@@ -129,6 +127,8 @@ class Chain:
     @contextmanager
     def draft(self, run: Run) -> Iterator["Draft"]:
         """One writer at a time, so whatever is already in this chain's staging folder was abandoned."""
+        from filelock import FileLock  # slow to import, and most commands only read
+
         slug = self.name.replace("/", "-")
         staging = self.home.staging / slug
         with FileLock(self.home.lock(f"chain-{slug}"), mode=0o600):

@@ -1,5 +1,6 @@
 """The ledger of what became of each message. A disposable index keeps its cost flat as it grows."""
 
+import fcntl
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,7 +8,6 @@ from contextlib import closing, suppress
 from datetime import datetime
 from itertools import chain, groupby, islice
 
-from filelock import FileLock
 from pydantic import ValidationError
 
 from resources.home import Home
@@ -58,7 +58,9 @@ def record_steps(
             index.record(steps, at)
             index.record(chain(filter(None, map(index.answered, answers)), then), at)
 
-    with FileLock(home.lock(_NAME), mode=0o600):
+    home.locks.mkdir(parents=True, exist_ok=True)
+    with home.lock(_NAME).open("ab") as lock:  # importing filelock would slow `cos done`
+        fcntl.flock(lock, fcntl.LOCK_EX)
         try:
             attempt()
         except sqlite3.DatabaseError:

@@ -28,7 +28,7 @@ class RunWatch:
     def sensors(self) -> list[dg.SensorDefinition]:
         @dg.run_failure_sensor(
             description="Warns of a run that failed.",
-            minimum_interval_seconds=60,
+            minimum_interval_seconds=180,
             default_status=dg.DefaultSensorStatus.RUNNING,
         )
         def failed_runs(context: dg.RunFailureSensorContext) -> None:

@@ -11,11 +11,11 @@ from rules.records.base import sha256
 from rules.voice.memo import TRANSCRIPTION_JOB
 
 
-def new_memos_sensor(home: Home) -> dg.SensorDefinition:
+def new_memos_sensor(home: Home, seconds: int = 30) -> dg.SensorDefinition:
     @dg.sensor(
         description="Starts a transcription once a memo has stayed the same between two looks.",
         job_name=TRANSCRIPTION_JOB,
-        minimum_interval_seconds=30,
+        minimum_interval_seconds=seconds,
         default_status=dg.DefaultSensorStatus.RUNNING,
     )
     def new_memos(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:

@@ -16,11 +16,12 @@ def missed_tasks_sensor(
     job: str,
     request: Callable[[str, datetime, datetime], dg.RunRequest],
     clock: Callable[[], datetime],
+    seconds: int = 120,
 ) -> dg.SensorDefinition:
     @dg.sensor(
         description="Starts each task once, however many of its times were missed.",
         job_name=job,
-        minimum_interval_seconds=120,
+        minimum_interval_seconds=seconds,
         default_status=dg.DefaultSensorStatus.RUNNING,
     )
     def missed_tasks() -> list[dg.RunRequest] | dg.SkipReason:

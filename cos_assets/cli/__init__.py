@@ -115,7 +115,7 @@ def main() -> None:
 
 def _start_lightly() -> None:
     # Importing makes many objects and no garbage, yet by default they are all searched again and again.
-    gc.set_threshold(100_000)
+    gc.set_threshold(200_000)
     atexit.register(gc.freeze)  # or once more, on the way out
     # Looking for these reads every installed package, and one that was found would be shown mail.
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"

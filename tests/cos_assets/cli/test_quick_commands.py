@@ -22,7 +22,7 @@ atexit.register(lambda: print(*sys.modules, file=sys.stderr))
 from cos_assets.cli import main
 main()
 """
-NEVER = {"dagster", "pandas", "duckdb", "tomlkit", "cos_assets.domains", "rules.email.judge", "rules.dates"}
+NEVER = {"dagster", "pandas", "duckdb", "tomlkit", "filelock", "cos_assets.domains", "rules.email.judge"}
 BILL = message("Payment failed", text="Your payment of $84.20 failed.")
 
 
@@ -50,7 +50,7 @@ def briefed(tmp_path_factory):
     [
         ("--help", "Commands:", {"pydantic"}),
         ("search payment", "84.20", {"pydantic"}),
-        ("inbox", "", {"filelock", "resources.artefacts"}),
+        ("inbox", "", {"resources.artefacts"}),
         ("why {item}", "payment", set()),
         ("done {item}", "The next brief", set()),
     ],
