@@ -18,8 +18,9 @@ _FILES = {
     "force-graph.js": ("vendor/force-graph.min.js", _SCRIPT),
     **{f"{name}.js": (f"assets/{name}.js", _SCRIPT) for name in ("main", "dom", "drawing", "marks", "panel")},
 }
-# The two style sheets that force-graph adds to the page.
+# The two style sheets that force-graph adds to the page, each of which is empty at first.
 _LIBRARY_STYLES = (
+    "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='",
     "'sha256-jtRRMYY2VbEXuBKbHvqM1/fPT8vazFrEooXdvwUK4y8='",
     "'sha256-9xjtvxMT1ApHlgn9ohbh2FNfvK5Tqtzy94BjfXBeMSY='",
 )

@@ -47,7 +47,7 @@ export class Drawing {
   fit() {
     const { clientWidth: width, clientHeight: height } = this.element;
     const [across, down] = this.model.radii;
-    const zoom = Math.min(width / across, height / down) / 2.16;
+    const zoom = Math.min((width - (width > 600 ? 150 : 30)) / across, Math.max(height - 60, 60) / down) / 2;
     this.graph.width(width).height(height).minZoom(zoom / 2).centerAt(0, 0).zoom(zoom);
   }
 
@@ -97,7 +97,7 @@ export class Drawing {
   }
 
   #linkColour(link) {
-    const opacity = this.#touches(link) ? 75 : link.past || this.#lit ? 12 : 24;
+    const opacity = this.#touches(link) ? 75 : link.past || this.#lit ? 14 : 30;
     const end = link.target.kind === "self" ? link.source : link.target;
     return `color-mix(in srgb, ${colourOf(end)} ${opacity}%, transparent)`;
   }
@@ -153,7 +153,10 @@ export class Drawing {
       const angle = (sector.start + sector.end) / 2;
       const [across, down] = this.model.radii;
       const at = this.graph.graph2ScreenCoords(across * Math.cos(angle), down * Math.sin(angle));
-      if (this.#isInView(at)) write(sector.domain.toUpperCase(), at, [Math.sin(angle) * 16], colourOf(sector));
+      if (!this.#isInView(at)) continue;
+      const name = sector.domain.toUpperCase();
+      at.x += Math.cos(angle) * (context.measureText(name).width / 2 + 10);
+      write(name, at, [Math.sin(angle) * 16], colourOf(sector));
     }
     const first = [this.hovered, this.byId.get(this.chosen)].filter((node) => node?.place);
     const isCrowded = this.scale * SPACING < 14 && !this.#lit && this.nodes.length > MOST_LABELS;
@@ -163,7 +166,7 @@ export class Drawing {
       if (placed.length >= MOST_LABELS) break;
       const at = this.graph.graph2ScreenCoords(node.x, node.y);
       const isLit = this.#isLit(node) || node === this.hovered;
-      if (!this.#isInView(at) || (!isLit && this.nodes.length > MOST_LABELS)) continue;
+      if (!this.#isInView(at) || (!isLit && (this.nodes.length > MOST_LABELS || this.graph.width() < 600))) continue;
       const [longest, gap] = [first.includes(node) ? 60 : 24, this.#radius(node) + 11];
       const text = node.label.length > longest ? `${[...node.label].slice(0, longest - 1).join("").trimEnd()}…` : node.label;
       context.font = `${this.#lit && isLit ? 600 : 400} 11.5px system-ui, sans-serif`;

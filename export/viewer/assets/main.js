@@ -27,7 +27,8 @@ function matching(query) {
   const rank = (element) => {
     const label = (element.folded ??= folded(element.label));
     const rest = (element.foldedRest ??= folded(element.words ?? ""));
-    if (element.id === query || label === words.join(" ")) return 4;
+    if (element.id === query || label === words.join(" ")) return 5;
+    if (label.startsWith(words.join(" ")) && element.kind !== "line") return 4 + 1 / (1 + label.length);
     if (words.every((word) => label.includes(word))) return element.kind === "line" ? 1 : 3;
     return words.every((word) => label.includes(word) || rest.includes(word)) ? 2 : 0;
   };
