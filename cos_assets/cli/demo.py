@@ -1,5 +1,6 @@
 """`cos demo`."""
 
+import shlex
 import tempfile
 from contextlib import ExitStack
 from datetime import datetime
@@ -23,7 +24,7 @@ from rules.errors import InputError
 def demo(keep: Path | None, at: datetime, as_json: bool) -> None:
     """Run the real graph on an invented week of mail, money, memos and events, and print the brief.
 
-    It uses a home of its own, and leaves yours alone.
+    It uses a home of its own, and leaves yours alone. A home that is kept gets a personal model too.
 
     \b
     Example:
@@ -47,7 +48,13 @@ def demo(keep: Path | None, at: datetime, as_json: bool) -> None:
             receipt = launch_brief(home, at)
         print_brief(home, receipt, as_json)
     if keep:
-        say(f"\nTo look around: COS_HOME={home.root} cos items", err=True)
+        from cos_assets.personal_model.building import build_model
+
+        with working("Building the personal model"):
+            build_model(home, at)
+        there = f"COS_HOME={shlex.quote(str(home.root))}"
+        say(f"\nTo look around: {there} cos items", err=True)
+        say(f"To explore the personal model: {there} cos model open", err=True)
 
 
 def furnish(home: Home, at: datetime) -> None:
