@@ -1,7 +1,6 @@
 """The inbox entries that are warnings raised outside a run. The next brief carries each of them once."""
 
 from datetime import datetime
-from itertools import takewhile
 
 from resources.home import Home
 from resources.inbox import Inbox
@@ -16,5 +15,4 @@ def raise_alert(home: Home, at: datetime, notice: Notice, key: str = "", unless:
 
 def alerts_after(home: Home, entry_id: str) -> list[InboxEntry]:
     """Oldest first, read or not."""
-    later = takewhile(lambda entry: entry.entry_id != entry_id, Inbox(home).newest_first())
-    return [entry for entry in later if entry.kind is EntryKind.ALERT][::-1]
+    return Inbox(home).after(entry_id, EntryKind.ALERT)

@@ -1,12 +1,12 @@
 """Re-hashing what is stored: all of it for `cos verify`, and a moving part of it for each brief."""
 
 from collections.abc import Iterator, Mapping
-from itertools import islice
+from itertools import islice, takewhile
 
 from resources import layout
 from resources.artefacts import MANIFEST, Artefact, Chain, DamagedArtefact, file_fault
+from resources.evidence_index import evidence_ledger
 from resources.home import Home
-from resources.ledger import Ledger
 from resources.personal_model.sealed import broken_seals
 from resources.publications import EXPORTED, receipts
 from rules.items.evidence import Evidence
@@ -34,15 +34,21 @@ def spot_check(home: Home, audited: Mapping[str, int]) -> tuple[list[Breach], di
     breaches: list[Breach] = []
     reached = {}
     for chain in Chain.every(home):
-        refs = list(chain.links)
-        older = refs[:-_NEWEST]
-        done = audited.get(chain.name, 0)
-        turn = [*older[done:], *older[:done]][:_OLDER]  # sequences count from 1, so they are positions too
+        newest = list(islice(chain.links.newest_first(), _NEWEST))[::-1]
+        turn = _turn(chain, audited.get(chain.name, 0), newest[0].sequence) if newest else []
         reached[chain.name] = turn[-1].sequence if turn else 0
-        breaches += filter(None, (Artefact(home, ref).damage() for ref in [*turn, *refs[-_NEWEST:]]))
+        breaches += filter(None, (Artefact(home, ref).damage() for ref in [*turn, *newest]))
     for receipt in islice(receipts(home).newest_first(), _NEWEST):
         breaches += _export_faults(home, receipt)
     return list(dict.fromkeys(breaches)), reached
+
+
+def _turn(chain: Chain, done: int, newest: int) -> list[ArtefactRef]:
+    """The next few after the sequence `done`, beginning again on reaching `newest`."""
+    ahead = takewhile(lambda ref: ref.sequence < newest, chain.links.onwards(lambda ref: ref.sequence > done))
+    turn = list(islice(ahead, _OLDER))
+    behind = takewhile(lambda ref: ref.sequence <= min(done, newest - 1), chain.links)
+    return [*turn, *islice(behind, _OLDER - len(turn))]
 
 
 def _chain_faults(home: Home, refs: list[ArtefactRef], listed: set[ArtefactRef]) -> Iterator[Breach]:
@@ -97,7 +103,7 @@ def _pointer_faults(home: Home) -> Iterator[Breach]:
 
 
 def _evidence_faults(home: Home) -> Iterator[Breach]:
-    ledger = Ledger(home.ledger("evidence"), Evidence)
+    ledger = evidence_ledger(home)
     held = set(ledger)
     for brief in Chain(home, Stage.BRIEFS).after(None):
         if not brief.damage() and not held.issuperset(brief.records(layout.EVIDENCE, Evidence)):

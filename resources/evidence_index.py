@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 
 from resources.home import Home
 from resources.ledger import Ledger
-from resources.ledger_index import follow, listed
+from resources.ledger_index import AMONG, follow, listed
 from rules.items.bank_lines import BANK_LINE
 from rules.items.corrections import is_correction_subject
 from rules.items.evidence import Evidence
@@ -39,7 +39,6 @@ CREATE INDEX by_origin ON corrections (origin);
 CREATE TABLE briefs (number INTEGER PRIMARY KEY, at REAL);
 CREATE TABLE folded (terms TEXT, pieces INTEGER, corrections INTEGER);
 """
-AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 def evidence_ledger(home: Home) -> Ledger[Evidence]:
@@ -70,13 +69,10 @@ class EvidenceIndex:
         rows = self.database.execute(
             f"SELECT number, place, item_id FROM pieces WHERE {condition} ORDER BY {order}", values
         ).fetchall()
-        if unread := [row for row in rows if row[0] not in self._read]:
-            with evidence_ledger(self._home).path.open("rb") as file:
-                for number, place, item_id in unread:
-                    file.seek(place)
-                    self._read[number] = Evidence.model_validate_json(file.readline())
-                    if self._read[number].item_id != item_id:
-                        raise LookupError("the index points at another piece")
+        unread = {number: place for number, place, _ in rows if number not in self._read}
+        self._read.update(zip(unread, evidence_ledger(self._home).at(unread.values()), strict=True))
+        if any(self._read[number].item_id != item_id for number, _, item_id in rows):
+            raise LookupError("the index points at another piece")
         return {number: self._read[number] for number, _, _ in rows}
 
     def latest(self, column: str, values: Iterable[str | int]) -> dict[int, Evidence]:

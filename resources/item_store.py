@@ -14,9 +14,9 @@ from typing import TypeVar
 
 import rules
 from resources import evidence_index, layout, matter_index
-from resources.evidence_index import AMONG, EvidenceIndex, corrections_ledger, evidence_ledger
+from resources.evidence_index import EvidenceIndex, corrections_ledger, evidence_ledger
 from resources.home import Home
-from resources.ledger_index import LedgerIndex, listed
+from resources.ledger_index import AMONG, LedgerIndex, listed
 from resources.matter_index import MatterIndex
 from rules.errors import InputError
 from rules.items.corrections import correction_target, mailed_corrections

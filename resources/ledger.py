@@ -2,7 +2,8 @@
 
 import fcntl
 import os
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -46,6 +47,32 @@ class Ledger(Generic[R]):
 
     def last(self) -> R | None:
         return next(self.newest_first(), None)
+
+    def onwards(self, is_reached: Callable[[R], bool]) -> Iterator[R]:
+        """From the first record that passes a test which all later ones pass too. It is found by halving."""
+        if not self.path.exists():
+            return
+        with self.path.open("rb") as file:
+
+            def from_byte(place: int) -> Iterator[R]:
+                file.seek(max(0, place - 1))
+                if place:
+                    file.readline()
+                return self._parse(file)
+
+            def passes(place: int) -> bool:
+                record = next(from_byte(place), None)
+                return record is None or is_reached(record)
+
+            yield from from_byte(bisect_left(range(file.seek(0, os.SEEK_END)), True, key=passes))
+
+    def at(self, places: Iterable[int]) -> list[R]:
+        """The records that begin at these bytes. Raises ValueError if one does not."""
+        if not (wanted := list(places)):
+            return []
+        with self.path.open("rb") as file:
+            lines = ((file.seek(place), file.readline()) for place in wanted)
+            return [self.record_type.model_validate_json(line) for _, line in lines]
 
     def _lines_backwards(self) -> Iterator[bytes]:
         if not self.path.exists():

@@ -19,6 +19,7 @@ from rules.records.base import Record
 R = TypeVar("R", bound=Record)
 T = TypeVar("T")
 
+AMONG = "IN (SELECT value FROM json_each(?))"
 _PROGRESS = "CREATE TABLE followed (name TEXT PRIMARY KEY, size INTEGER, checksum INTEGER, stamp TEXT);"
 # The last three are what nonsense in a row leads to.
 _FAULTS = (sqlite3.Error, OSError, ValueError, LookupError, TypeError)
@@ -92,7 +93,7 @@ def follow(
 
     If what was read before has changed, as after a restore, `forget` is called and all are given again.
     """
-    name = ledger.path.name
+    name = f"{ledger.path.name} {ledger.record_type.__name__}"
     known = database.execute("SELECT size, checksum, stamp FROM followed WHERE name = ?", [name]).fetchone()
     place, checksum, stamp = known or (0, 0, "")
     if not ledger.path.exists():
@@ -121,7 +122,7 @@ def follow(
 
 
 def listed(values: Iterable[str | int]) -> str:
-    """A parameter for `IN (SELECT value FROM json_each(?))`, which takes any number of values."""
+    """The parameter of `AMONG`, which takes any number of values."""
     return json.dumps(list(values))
 
 

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from hashlib import blake2b
 
-from resources.evidence_index import AMONG, EvidenceIndex
-from resources.ledger_index import listed
+from resources.evidence_index import EvidenceIndex
+from resources.ledger_index import AMONG, listed
 from rules.items.bank_lines import Mark, marks_of
 from rules.items.corrections import CorrectionIndex
 from rules.items.evidence import Evidence

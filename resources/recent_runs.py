@@ -71,9 +71,9 @@ def read_past(home: Home, settings: Settings, domains: Iterable[str], now: datet
         for alert in alerts_after(home, last_standing(home).last_alert)
         if alert.notice.code in URGENT_ALERTS and alert.at <= now
     ]
-    urgent = (entry.at for entry in Inbox(home).newest_first() if entry.urgent and entry.at <= now)
+    urgent = Inbox(home).last_urgent(now)
     return Past(
-        attention=next(urgent, None),
+        attention=urgent.at if urgent else None,
         published=published,
         attempts=attempts(home, published, now),
         password_retry=min(password_retries, default=None),

@@ -42,7 +42,7 @@ def items(everything: bool, at: datetime, as_json: bool) -> None:
     from export.item_report import item_row, listing
 
     _, store, settings, at = opened_items(at)
-    listed = [item for item in store.items(settings, at) if everything or item.is_live]
+    listed = store.items(settings, at) if everything else store.live_items(settings, at)
     if as_json:
         say_json([item_row(item) for item in listed])
     elif store.briefs or listed:
@@ -92,7 +92,7 @@ def upcoming(days: int, at: datetime, as_json: bool) -> None:
 
     _, store, settings, at = opened_items(at)
     words = Wording(at, settings.zone)
-    listed = ahead(store.items(settings, at), words.today, days)
+    listed = ahead(store.live_items(settings, at), words.today, days)
     if as_json:
         say_json([upcoming_row(day, item) for day, item in listed])
     elif store.briefs:

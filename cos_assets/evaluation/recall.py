@@ -70,6 +70,8 @@ def open_items(inquiry: Inquiry) -> Iterator[Observation]:
     corrected = {correction.item_id for correction in store.corrections}
     absent = sorted(then & now - corrected - {item.id for item in (*published.items, *published.upcoming)})
     yield Figure("unpublished_items", len(absent))
+    if absent:
+        store.forget_index()  # in case the fault is there: the next brief then folds everything afresh
     for item_id in absent:
         yield Fault(
             code="item_unpublished",

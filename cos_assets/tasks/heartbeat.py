@@ -38,12 +38,13 @@ def run_heartbeat(outing: Outing) -> Tick:
     before, store = last_standing(home), ItemStore(home)  # read afresh: a brief may have come meanwhile
     if any(problem.code == AUTH_REJECTED for problem in problems):
         outing.remember(login_refused_after=before.sequence)
-    findings = (finding for peek in peeks for finding in peek.findings)
-    evidence = with_unpublished(store.evidence, findings, before.sequence + 1, at)
+    if findings := [finding for peek in peeks for finding in peek.findings]:
+        evidence = with_unpublished(store.evidence, findings, before.sequence + 1, at)
+        items = fold(evidence, store.corrections, settings, at, store.briefs)
+    else:
+        items = store.live_items(settings, at)
     words, parked = Wording(at, settings.zone), []
-    for item in needing_attention(
-        fold(evidence, store.corrections, settings, at, store.briefs), before.shown
-    ):
+    for item in needing_attention(items, before.shown):
         finding = item.lead.finding
         entry = Inbox(home).deliver(
             at,

@@ -31,7 +31,7 @@ _CHANGES = (
 
 
 def live_through(home, seed, briefs=14):
-    """Mail, backfills, raised findings, corrections of any item, and changes of settings, in a seeded order."""
+    """Mail, backfills, raised findings, corrections of any item, and new settings, in a seeded order."""
     chance, store, settings, before, day, told = (
         random.Random(seed),
         ItemStore(home),

@@ -17,7 +17,9 @@ def test_only_the_newest_finished_runs_are_kept_and_the_others_leave_no_file_or_
         *old, newest = (dg.materialize([checked], instance=instance).run_id for _ in range(3))
         assert all(list(installation.home.dagster.rglob(f"{run_id}*")) for run_id in old)
 
-        assert [prune_history(instance, keep=1), prune_history(instance, keep=1)] == [2, 0]
+        size = next(installation.home.dagster.rglob(f"{newest}.db")).stat().st_size
+        assert prune_history(instance, room=size * 5 // 2) == 1
+        assert [prune_history(instance, keep=1), prune_history(instance, keep=1)] == [1, 0]
         assert instance.get_run_ids() == [newest, going]
         assert not any(list(installation.home.dagster.rglob(f"{run_id}*")) for run_id in old)
         checks = instance.event_log_storage.get_asset_check_execution_history(CHECK.key, limit=9)

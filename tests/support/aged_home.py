@@ -9,9 +9,12 @@ A form is marked done within a week. Each day's files leave the mail folder once
 import itertools
 import random
 import sys
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
+from functools import cache
 from pathlib import Path
+from unittest import mock
 
 from resources.home import Home
 from resources.publications import receipts
@@ -33,6 +36,28 @@ def opened(root):
     return installation
 
 
+@contextmanager
+def _hurried():
+    """Without fixed costs that leave nothing behind in a sound home."""
+    from cos_assets.children import publisher
+    from resources import no_send, rule_packs
+
+    judges, make = [], rule_packs.EmailJudge
+
+    def one_judge(*parts):
+        judges[:] = judges or [make(*parts)]
+        return judges[0]
+
+    with (
+        mock.patch("os.fsync", lambda _: None),
+        mock.patch.object(publisher, "spot_check", lambda *_: ([], {})),
+        mock.patch.object(no_send, "installed_versions", cache(no_send.installed_versions)),
+        mock.patch.object(rule_packs, "EmailJudge", one_judge),
+    ):
+        yield
+
+
+@_hurried()
 def aged(root, days):
     """Its last run is at `LAST_DAY`, so homes of any age end on the same mail."""
     installation = opened(root)
@@ -58,9 +83,8 @@ def deliver(installation, day, count):
         path.unlink()
     (installation.mailbox / "Sent").mkdir(exist_ok=True)
     chance = random.Random(day)
-    telling = list(_telling(day, chance))[: max(2, count // 8)]
     for number, (folder, raw) in enumerate(
-        itertools.islice(itertools.chain(telling, _bulk(day, chance)), count)
+        itertools.islice(itertools.chain(_telling(day, chance), _bulk(day, chance)), count)
     ):
         (installation.mailbox / folder / f"{day}.{number}.eml").write_bytes(raw)
 
