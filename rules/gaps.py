@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import partial
 
 from rules.plain_text import counted
 from rules.records.base import Notice
@@ -23,13 +24,15 @@ def gap_notice(
     if not missed:
         return None
     check = "If the machine was on, run: cos doctor"
+    years = len({each.astimezone(settings.zone).year for each in (previous.at, run.at)}) > 1
+    when = partial(local_time, settings, with_year=years)
     if len(missed) == 1:
-        late = f"The brief due at {local_time(settings, missed[0])} was missed"
+        late = f"The brief due at {when(missed[0])} was missed"
     else:
         late = f"{counted(len(missed), 'scheduled brief')} were missed"
     text = (
-        f"{late}: nothing was published from {local_time(settings, previous.at)} to "
-        f"{local_time(settings, run.at)}. This run catches up from the last confirmed collection. {check}"
+        f"{late}: nothing was published from {when(previous.at)} to "
+        f"{when(run.at)}. This run catches up from the last confirmed collection. {check}"
     )
     return Notice(code="missed_runs", text=text)
 
@@ -59,6 +62,6 @@ def unfinished_notice(settings: Settings, unfinished: Sequence[Attempt]) -> Noti
     return Notice(code="run_unfinished", text=f"{what}. {cause} Nothing was lost: this run took over.")
 
 
-def local_time(settings: Settings, at: datetime) -> str:
+def local_time(settings: Settings, at: datetime, with_year: bool = False) -> str:
     local = at.astimezone(settings.zone)
-    return f"{local:%H:%M} on {local:%a} {local.day} {local:%b}"
+    return f"{local:%H:%M} on {local:%a} {local.day} {local:%b}" + f" {local.year}" * with_year

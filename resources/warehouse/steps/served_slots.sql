@@ -1,6 +1,7 @@
 -- Each brief that was due in the period, with the first publication that served it.
 -- A run that is a few minutes early serves a slot, and so does any before the next slot is due.
-with matched as (
+-- A run that ends a longer gap after the grace period serves none: its own brief counts that slot as missed.
+with first_after as (
     select due, next_due, min(published_at) as published_at, arg_min(run_id, published_at) as run_id
     from slots
     left join publications
@@ -8,6 +9,12 @@ with matched as (
         and (scheduled_for = slots.due
             or published_at between slots.due - interval 5 minutes and slots.next_due - interval 301 seconds)
     group by due, next_due
+), matched as (
+    select due, next_due, if(ends_gap, null, published_at) as published_at, if(ends_gap, null, run_id) as run_id
+    from (
+        select *, published_at >= due + grace() and lag(published_at is null) over (order by due) as ends_gap
+        from first_after
+    )
 )
 select
     due,

@@ -115,6 +115,21 @@ def test_a_brief_that_caught_up_is_late_and_no_fault(installation):
     assert 7200 <= figures(evaluation)["publication_delay_seconds"] < 7800
 
 
+def test_the_brief_and_the_evaluation_count_a_gap_alike(installation):
+    run_slots(installation, ["05:00"])
+    installation.run(local("23:30"), trigger="catch-up", scheduled_for=local("21:30"))
+
+    assert "2 scheduled briefs were missed" in installation.brief()
+    assert figures(evaluated(installation, at=local("23:45")))["missed_runs"] == 2
+
+
+def test_a_gap_across_new_year_is_told_with_its_years(installation):
+    run_slots(installation, ["21:30"], day=154)
+    run_slots(installation, ["05:00"], day=157)
+
+    assert "from 21:30 on Wed 30 Dec 2026 to 05:00 on Sat 2 Jan 2027" in installation.brief()
+
+
 def test_a_new_timetable_is_not_held_against_the_past(installation):
     run_slots(installation)
     installation.configure(schedules__briefs=["05:00", "12:00", "17:30", "21:30"])
