@@ -28,4 +28,5 @@ def mcp() -> None:
     def describe(settings: Settings, domain: str, rule_id: str) -> str:
         return describe_rule(settings, home, domain, rule_id)
 
-    build_server(Desk(home, SearchIndex(home, every_domain), describe, wall_clock)).run("stdio")
+    index = SearchIndex(home, every_domain, clock=wall_clock)
+    build_server(Desk(home, index, describe, wall_clock)).run("stdio")

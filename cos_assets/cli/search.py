@@ -23,18 +23,23 @@ def every_domain() -> Iterable["Domain"]:
 @click.option("--limit", type=click.IntRange(1, 1000), default=20, show_default=True, help="The most hits.")
 @json_option
 def search(words: tuple[str, ...], limit: int, as_json: bool) -> None:
-    """Search facts, the profile, mail and briefs, best first.
+    """Search facts, the profile, mail, briefs and the personal model, best first.
 
     Case, accents and English word endings don't matter. Double quotes keep words together.
+    After `cos fetch-labeller` and `cos model build`, it also finds what is said in other words.
 
     \b
     Example:
       cos search passport
     """
+    from cos_assets.clock import wall_clock
     from resources.home import Home
     from resources.search.index import SearchIndex
 
-    hits = SearchIndex(Home.existing(), every_domain).search(" ".join(words), limit)
+    index = SearchIndex(
+        Home.existing(), every_domain, clock=wall_clock, notify=lambda text: say(text, err=True)
+    )
+    hits = index.search(" ".join(words), limit)
     if as_json:
         say_json([hit._asdict() for hit in hits])
     else:

@@ -13,8 +13,8 @@ from rules.errors import CosError
 from rules.personal_model.build import Build, is_due
 from rules.records.base import Notice
 
-# The brief has its own warning for each of these.
-_TOLD_ELSEWHERE = ("frames", "language_model")
+# The brief has its own warning for the first two, and a search says when it can't go by meaning.
+_TOLD_ELSEWHERE = ("frames", "language_model", "vectors")
 
 
 def build_is_due(home: Home, now: datetime) -> bool:

@@ -78,7 +78,10 @@ class Reading:
         return {"as_of": view.as_of, "items": live, "hidden": hidden}
 
     def search(self, query: str, limit: Annotated[int, Field(ge=1, le=100)] = 10) -> Row:
-        """Search the operator's facts, profile, mail and briefs by words. The best hit comes first."""
+        """Search the operator's facts, profile, mail, briefs and model. The best hit comes first.
+
+        It goes by words, and by meaning if that is set up. Pass a `point` hit's id to the provenance tool.
+        """
         hits = self.desk.index.search(query, limit, self.desk.view().hidden)
         return {"hits": [_row(hit.kind, hit._asdict()) for hit in hits]}
 
@@ -93,8 +96,8 @@ class Reading:
             describe = partial(self.desk.describe, view.settings, item.domain)
             return _row(item.domain, explanation_row(item, describe, view.as_of))
         fact = cited_fact(id)
-        found = self.desk.index.document(fact[1] if fact else id.strip())
-        if found is None or found.domain in view.hidden:
+        found = self.desk.index.document(fact[1] if fact else id.strip(), view.hidden)
+        if found is None:
             raise not_found(id)
         if found.kind == FACT:
             return fact_row(facts_of(self.desk.home, found.domain).records[found.id], "current")

@@ -63,6 +63,17 @@ class ChatServer:
 
     def post(self, body: bytes, deadline: float, before_sending: Callable[[], None]) -> Reply:
         """Raises only when nothing was sent. `deadline` is on the monotonic clock."""
+        answer = self.send("chat/completions", body, deadline, before_sending, _MOST_BYTES)
+        if isinstance(answer, Reply):
+            return answer
+        reply = self._completion(answer)
+        cut_off = reply.result is CallResult.MALFORMED and time.monotonic() >= deadline
+        return Reply(CallResult.TIMED_OUT) if cut_off else reply
+
+    def send(
+        self, endpoint: str, body: bytes, deadline: float, before_sending: Callable[[], None], most_bytes: int
+    ) -> bytes | Reply:
+        """The answer's body, or the failure."""
         route = self._route
         headers = {"Content-Type": "application/json", "Connection": "close", "User-Agent": "personal-cos"}
         if self._key:
@@ -70,17 +81,13 @@ class ChatServer:
         with self._connected(deadline) as connection:
             before_sending()
             try:
-                connection.request("POST", f"{route.path}/chat/completions", body, headers)
+                connection.request("POST", f"{route.path}/{endpoint}", body, headers)
                 with connection.getresponse() as response:
                     status = response.status
-                    data = response.read(_MOST_BYTES) if status == HTTPStatus.OK else b""
+                    data = response.read(most_bytes) if status == HTTPStatus.OK else b""
             except (OSError, HTTPException, ValueError):
                 return Reply(CallResult.TIMED_OUT if time.monotonic() >= deadline else CallResult.INTERRUPTED)
-        if status != HTTPStatus.OK:
-            return Reply(_failure(status), status)
-        reply = self._completion(data)
-        cut_off = reply.result is CallResult.MALFORMED and time.monotonic() >= deadline
-        return Reply(CallResult.TIMED_OUT) if cut_off else reply
+        return data if status == HTTPStatus.OK else Reply(_failure(status), status)
 
     @contextmanager
     def _connected(self, deadline: float) -> Iterator[HTTPConnection]:

@@ -51,7 +51,7 @@ def fetch_labeller(folder: Path) -> None:
         ) from None
 
 
-class EmbeddedLabeller:
+class Encoder:
     def __init__(self, folder: Path) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         try:
@@ -72,6 +72,27 @@ class EmbeddedLabeller:
                 f"The embedded labeller is missing from {folder}, or damaged. Run: cos fetch-labeller",
                 "model_unavailable",
             ) from None
+
+    def vectors(self, texts: Sequence[str]) -> "NDArray[np.float32]":
+        """One text at a time: the weights are quantized, so a batch would change each of its members."""
+        import numpy as np
+
+        vectors = []
+        for text in texts:
+            ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+            feed = {
+                "input_ids": ids,
+                "attention_mask": np.ones_like(ids),
+                "token_type_ids": np.zeros_like(ids),
+            }
+            mean = self._session.run(None, feed)[0][0].mean(axis=0)
+            vectors.append(mean / np.linalg.norm(mean))
+        return np.array(vectors, dtype=np.float32)
+
+
+class EmbeddedLabeller:
+    def __init__(self, folder: Path) -> None:
+        self._vectors = Encoder(folder).vectors
         source = (files("rules.enrichment") / "examples.toml").read_text(encoding="utf-8")
         pack = tomllib.loads(source)
         self._version, self._nearness = sha256(source)[:12], pack["nearness"]
@@ -104,22 +125,6 @@ class EmbeddedLabeller:
             made_at=at,
         )
         return [addition]
-
-    def _vectors(self, texts: Sequence[str]) -> "NDArray[np.float32]":
-        """One text at a time: the weights are quantized, so a batch would change each of its members."""
-        import numpy as np
-
-        vectors = []
-        for text in texts:
-            ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
-            feed = {
-                "input_ids": ids,
-                "attention_mask": np.ones_like(ids),
-                "token_type_ids": np.zeros_like(ids),
-            }
-            mean = self._session.run(None, feed)[0][0].mean(axis=0)
-            vectors.append(mean / np.linalg.norm(mean))
-        return np.array(vectors, dtype=np.float32)
 
 
 def _extra_missing() -> CosError:

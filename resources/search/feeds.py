@@ -18,6 +18,8 @@ from resources.memory.profile import profile_notes
 from resources.publications import receipts
 from resources.search.store import BRIEF, FACT, PROFILE, Document, Store
 from rules.email.boundary import mentions_work
+from rules.enrichment.model_input import ModelInput
+from rules.errors import CosError
 from rules.memory.fact import Fact
 from rules.memory.understanding import without_secrets
 from rules.records.base import sha256
@@ -40,6 +42,8 @@ class Searchable(Protocol):
     def work_breach(self) -> Callable[[Any, Settings], str | None]: ...
     @property
     def secret_breach(self) -> Callable[[Any], str | None]: ...
+    @property
+    def model_input(self) -> Callable[[Any, Settings], ModelInput | None] | None: ...
 
 
 class Feeds:
@@ -53,19 +57,21 @@ class Feeds:
         ]
 
     def by_name(self) -> dict[str, Callable[[], None]]:
-        """Briefs come last, as their lines are found only if the records that they cite are."""
+        """Briefs follow records, as their lines are found only if the records that they cite are."""
         return {
             "profile": self._profile,
             "facts": self._facts,
             "records": self._records,
             "briefs": self._briefs,
+            "points": self._points,
         }
 
     def start_afresh_if_needed(self) -> None:
         """What may be found depends on the work boundary and on what was deleted, as well as on the files."""
         store, settings = self._store, self._settings
         deleted = sorted(deleted_with_approval(self._home))
-        terms = sha256(f"{version('personal-cos')} {settings.timezone} {settings.work!r} {deleted}")
+        boundary = f"{settings.work!r} {deleted} {bool(settings.model.embeddings_name)}"
+        terms = sha256(f"{version('personal-cos')} {settings.timezone} {boundary}")
         if not store.is_current or store.mark("terms") != terms or self._lost_a_link():
             store.reset()
             store.set_mark("terms", terms)
@@ -133,6 +139,24 @@ class Feeds:
         self._store.put(
             Document(cited.source_id, domain.name, domain.name, source, sender, envelope.quotable())
         )
+        if domain.model_input and self._settings.model.embeddings_name:
+            shown = domain.model_input(envelope, self._settings)
+            self._store.set_for_a_server(cited.source_id, "\n".join(shown.sentences) if shown else "")
+
+    def _points(self) -> None:
+        """One that has not changed is left in place, and so keeps its vectors."""
+        store, gone = self._store, self._store.point_ids()
+        if self._home.model_snapshot.exists():
+            from resources.search.points import point_documents
+
+            # A model that can't be read says so itself, and costs a search only its points.
+            with suppress(CosError, OSError):
+                for document, origins in point_documents(self._home, store.document):
+                    if store.document(document.id) != document:
+                        store.put(document)
+                    store.set_origins(document.id, origins)
+                    gone.discard(document.id)
+        store.remove(gone)
 
     def _briefs(self) -> None:
         published = (Artefact(self._home, each.artefact) for each in receipts(self._home).newest_first())

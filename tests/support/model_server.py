@@ -90,7 +90,8 @@ class _Handler(BaseHTTPRequestHandler):
         server = self.server.owner
         raw = self.rfile.read(int(self.headers["Content-Length"]))
         body = json.loads(raw)
-        fields = json.loads(body["messages"][-1]["content"])
+        is_chat = "messages" in body
+        fields = json.loads(body["messages"][-1]["content"]) if is_chat else {"subject": "", "text": ""}
         request = SimpleNamespace(
             path=self.path,
             headers=self.headers,
@@ -98,7 +99,7 @@ class _Handler(BaseHTTPRequestHandler):
             body=body,
             fields=fields,
             sentences=[fields["subject"], *fields["text"].splitlines()],
-            asked=list(body["response_format"]["json_schema"]["schema"]["properties"]),
+            asked=list(body["response_format"]["json_schema"]["schema"]["properties"]) if is_chat else [],
             respond=self._respond,
             stream=self.wfile,
             closing=server.closing,
