@@ -1,6 +1,7 @@
 """Running a piece of work in a process of its own, which can outlive neither its parent nor its time."""
 
 import atexit
+import gc
 import os
 import subprocess
 import sys
@@ -158,6 +159,7 @@ def _start_afresh(
 def serve(request_type: type[R], work: Callable[[R], object]) -> None:
     """The child's side of `run_child`."""
     make_private()
+    gc.set_threshold(100_000)  # a stage makes many records, and few cycles
     try:
         for terms in sys.argv[2:]:
             confine(Confinement.model_validate_json(terms))
