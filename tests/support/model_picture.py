@@ -13,7 +13,7 @@ PICTURE = Path(__file__).parents[2] / "docs" / "images" / "model.png"
 
 def take(home):
     with opened(home) as (_, link), chromium() as browser:
-        page = browser.new_page(viewport={"width": 1500, "height": 860}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1720, "height": 920})
         page.goto(link)
         page.get_by_role("button", name="Priya Nair", exact=True).click()
         page.get_by_role("heading", name="Priya Nair").wait_for()

@@ -141,13 +141,16 @@ export class Drawing {
     const write = (text, { x, y }, offsets, colour, node) => {
       const width = context.measureText(text).width;
       const left = Math.max(4, Math.min(x - width / 2, this.graph.width() - width - 4));
-      const box = offsets.map((down) => ({ node, left, right: left + width, y: y + down })).find(isFree);
+      const boxes = offsets.map((down) => ({ node, left, right: left + width, y: y + down })).filter(isFree);
+      const box = boxes.find(coversNoMark) ?? boxes[0];
       if (!box) return;
       placed.push(box);
       context.strokeText(text, left, box.y);
       Object.assign(context, { fillStyle: colour }).fillText(text, left, box.y);
     };
     const isFree = (box) => placed.every((o) => Math.abs(o.y - box.y) > 14 || o.left > box.right + 5 || o.right < box.left - 5);
+    const marks = this.nodes.slice(0, MOST_LABELS).map((node) => this.graph.graph2ScreenCoords(node.x, node.y));
+    const coversNoMark = (box) => marks.every(({ x, y }) => Math.abs(y - box.y) > 13 || x < box.left - 6 || x > box.right + 6);
     context.font = "600 10.5px system-ui, sans-serif";
     for (const sector of this.model.sectors) {
       const angle = (sector.start + sector.end) / 2;
@@ -167,7 +170,7 @@ export class Drawing {
       const at = this.graph.graph2ScreenCoords(node.x, node.y);
       const isLit = this.#isLit(node) || node === this.hovered;
       if (!this.#isInView(at) || (!isLit && (this.nodes.length > MOST_LABELS || this.graph.width() < 600))) continue;
-      const [longest, gap] = [first.includes(node) ? 60 : 24, this.#radius(node) + 11];
+      const [longest, gap] = [first.includes(node) ? 60 : 22, this.#radius(node) + 11];
       const text = node.label.length > longest ? `${[...node.label].slice(0, longest - 1).join("").trimEnd()}…` : node.label;
       context.font = `${this.#lit && isLit ? 600 : 400} 11.5px system-ui, sans-serif`;
       write(text, at, [gap, -gap], isLit && !node.past ? theme.ink : theme.soft, node);

@@ -14,8 +14,9 @@ expect.set_options(timeout=60_000)
 # Counts the places at which the canvas is opaque. The pan and zoom are as d3 keeps them on the canvas.
 POINTS_DRAWN = """(places) => {
     const canvas = document.querySelector("#graph canvas"), { width, height } = canvas;
-    const { k, x, y } = canvas.__zoom, pixels = canvas.getContext("2d").getImageData(0, 0, width, height).data;
-    return places.filter(([px, py]) => pixels[4 * (Math.floor(y + k * py) * width + Math.floor(x + k * px)) + 3] > 200).length;
+    const { k, x, y } = canvas.__zoom, { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
+    const opacity = ([px, py]) => data[4 * (Math.floor(y + k * py) * width + Math.floor(x + k * px)) + 3];
+    return places.filter((place) => opacity(place) > 200).length;
 }"""
 
 
