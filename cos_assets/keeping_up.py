@@ -44,7 +44,7 @@ def keep_up(home: Home, supervisor: Supervisor, code: Path, stop: Event, say: Ca
                         look_at = time.monotonic() + _LOOK_SECONDS
                         loaded = _follow_config(home, supervisor, loaded, say)
                         begun = _follow_domains(home, supervisor, loaded, begun)
-                        followed = "" if _is_busy(home, loaded) else stamp  # a change may be waiting
+                        followed = stamp if loaded == load_config(home).settings else ""  # a run held it up
                 with suppress(OSError):
                     _prepare_storage(home, supervisor, code)
                 for death in supervisor.tend(time.monotonic()):

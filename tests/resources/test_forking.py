@@ -9,6 +9,7 @@ import pytest
 from filelock import FileLock
 
 from cos_assets.doctor.trial import Reach
+from cos_assets.stages import WORKERS
 from resources import processes
 from resources.confinement import Confinement
 from resources.forking import client
@@ -144,3 +145,15 @@ def test_neither_child_nor_server_outlives_a_killed_parent(tmp_path):
         parent.kill()
     with FileLock(lock, timeout=60):
         wait_for(lambda: not is_alive(server))
+
+
+def test_the_server_of_the_stages_has_no_dagster_and_no_thread_that_a_fork_would_lose():
+    program = (
+        "import os, sys; from resources.forking.server import _prepare; "
+        "from cos_assets.children import readiness; readiness.keep_ready = _prepare; "
+        "readiness.prepare_stages(); "
+        "print(len(os.listdir('/proc/self/task')), *sys.modules)"
+    )
+    threads, *modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert threads == "1" and "dagster" not in modules
+    assert {worker.module for worker in WORKERS.values()} <= set(modules)

@@ -73,7 +73,9 @@ class Installation:
 
     def run_graph(self, at=NOW, **how):
         from cos_assets.launch import launch_brief
+        from resources.no_send import sending_code
 
+        list(sending_code(self.home, None, None))  # once here, and not by every home's publisher
         launch_brief(self.home, at, **how)
         return self.latest()
 

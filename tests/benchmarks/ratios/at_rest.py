@@ -52,6 +52,7 @@ def rows(folder):
 @contextmanager
 def serving(*words, cwd, **variables):
     """The command's pid, once it answers on the port that is added as its last word."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would pass on its deafness
     port, quiet = free_port(), subprocess.DEVNULL
     with subprocess.Popen(
         [*map(str, words), str(port)], cwd=cwd, env=environment(**variables), stdout=quiet, stderr=quiet
