@@ -1,12 +1,13 @@
 """The one asset that serves every domain: the published brief."""
 
 from collections.abc import Iterable, Iterator
+from datetime import date
 
 import dagster as dg
 
 from cos_assets.domains.declaration import Domain
 from cos_assets.factory import asset_key
-from cos_assets.partitions import daily_partitions
+from cos_assets.partitions import FIRST_LIVE_DAY, daily_partitions
 from cos_assets.reporting import check_specs, materialization
 from cos_assets.run_resource import RunResource
 from cos_assets.stages import StageOutcome, run_briefs, run_domains
@@ -22,13 +23,15 @@ BRIEFS = dg.AssetKey("briefs")
 _GUARDS = (Guard.ARTEFACT_EXISTENCE, Guard.DARK_FEATURES)
 
 
-def briefs_asset(domains: Iterable[Domain], settings: Settings) -> dg.AssetsDefinition:
+def briefs_asset(
+    domains: Iterable[Domain], settings: Settings, first_day: date = FIRST_LIVE_DAY
+) -> dg.AssetsDefinition:
     spec = dg.AssetSpec(
         BRIEFS,
         deps=[asset_key(domain, Stage.VERIFICATION) for domain in domains],
         description="The whole open picture, warnings first, published for the phone.",
         group_name="brief",
-        partitions_def=daily_partitions(settings),
+        partitions_def=daily_partitions(settings, first_day),
         freshness_policy=dg.FreshnessPolicy.time_window(fail_window=longest_wait(settings)),
         skippable=True,
     )

@@ -1,16 +1,16 @@
 """The one factory that turns a domain's declaration into assets and checks, live and for history."""
 
 from collections.abc import Iterator
+from datetime import date
 from typing import NamedTuple
 
 import dagster as dg
 
 from cos_assets.domains.declaration import Domain
 from cos_assets.domains.essentials import Essential, undeclared
-from cos_assets.partitions import HISTORY_MONTHS_PER_RUN, daily_partitions, history_partitions
+from cos_assets.partitions import FIRST_LIVE_DAY, HISTORY_MONTHS_PER_RUN, daily_partitions, history_partitions
 from cos_assets.reporting import check_specs, materialization
 from cos_assets.run_resource import RunResource
-from cos_assets.stages import run_stage
 from rules.records.run import Guard, Stage
 from rules.records.settings import Settings
 
@@ -48,15 +48,22 @@ def run_key(domain: Domain) -> str:
     return f"{domain.name}_run" if domain.apart else "run"
 
 
-def domain_assets(domain: Domain, settings: Settings, *, history: bool = False) -> list[dg.AssetsDefinition]:
+def domain_assets(
+    domain: Domain, settings: Settings, *, history: bool = False, first_day: date = FIRST_LIVE_DAY
+) -> list[dg.AssetsDefinition]:
+    partitions = history_partitions(settings) if history else daily_partitions(settings, first_day)
     assets: list[dg.AssetsDefinition] = []
     for stage in _STEPS:
-        assets.append(_stage_asset(domain, stage, settings, [each.key for each in assets[-1:]], history))
+        assets.append(_stage_asset(domain, stage, partitions, [each.key for each in assets[-1:]], history))
     return assets
 
 
 def _stage_asset(
-    domain: Domain, stage: Stage, settings: Settings, deps: list[dg.AssetKey], history: bool
+    domain: Domain,
+    stage: Stage,
+    partitions: dg.PartitionsDefinition[str],
+    deps: list[dg.AssetKey],
+    history: bool,
 ) -> dg.AssetsDefinition:
     step, key = _STEPS[stage], asset_key(domain, stage, history=history)
     resource_key = "history_run" if history else run_key(domain)
@@ -66,7 +73,7 @@ def _stage_asset(
         deps=deps,
         description=step.description,
         group_name=f"{domain.name}_history" if history else domain.name,
-        partitions_def=history_partitions(settings) if history else daily_partitions(settings),
+        partitions_def=partitions,
         freshness_policy=dg.FreshnessPolicy.time_window(domain.max_source_age) if watched else None,
         metadata={"blast_radius": domain.blast_radius},
         skippable=True,
@@ -87,7 +94,7 @@ def _stage_asset(
         selected = {check.name for check in context.selected_asset_check_keys}
         run.domains_run.add(domain.name)
         run.wake(domain.name)
-        outcome = run_stage(run.task, stage, domain.name)
+        outcome = run.run_stage(stage, domain.name)
         yield materialization(key, outcome, [guard for guard in step.guards if guard in selected])
 
     return stage_asset

@@ -1,6 +1,6 @@
 """Running the graph from a command, on the data home's own Dagster instance."""
 
-import shutil
+import threading
 from datetime import date, datetime
 
 import dagster as dg
@@ -8,7 +8,7 @@ from dagster._core.instance.ref import InstanceRef
 from dagster._core.utils import make_new_run_id
 from filelock import FileLock
 
-from cos_assets.dagster_home import write_dagster_yaml
+from cos_assets.dagster_home import empty_dagster_folder, has_other_storage, write_dagster_yaml
 from cos_assets.definitions import build_definitions
 from cos_assets.event_storage import open_event_log
 from cos_assets.jobs import BRIEF_JOB, HISTORY_JOB, awake_keys
@@ -25,15 +25,15 @@ from rules.records.run import Receipt
 from sensors.pruning import prune_history
 
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+_preparing = threading.Lock()  # a scan of older mail starts several runs at once
 
 
 def dagster_instance(home: Home) -> dg.DagsterInstance:
     # Two processes that create its tables at once trip over each other.
     with FileLock(home.lock("dagster-storage"), mode=0o600):
         write_dagster_yaml(home)
-        return dg.DagsterInstance.from_ref(
-            InstanceRef.from_dir(str(home.dagster), overrides=open_event_log(home))
-        )
+        overrides = None if has_other_storage(home) else open_event_log(home)
+        return dg.DagsterInstance.from_ref(InstanceRef.from_dir(str(home.dagster), overrides=overrides))
 
 
 def launch_brief(
@@ -74,8 +74,9 @@ def execute(
     home: Home, job: str, tags: dict[str, str], partition: str | None = None, run_id: str | None = None
 ) -> dg.ExecuteInProcessResult:
     with dagster_instance(home) as instance:
-        prune_history(instance)
-        resolved = build_definitions(home).resolve_job_def(job)
+        with _preparing:
+            prune_history(instance)
+            resolved = build_definitions(home).resolve_job_def(job)
         at = datetime.fromisoformat(tags[AT_TAG]) if AT_TAG in tags else wall_clock()
         awake = awake_keys(home, resolved.asset_layer.selected_asset_keys, at) if job == BRIEF_JOB else None
         result = resolved.execute_in_process(
@@ -101,4 +102,4 @@ def _start_storage_afresh(home: Home) -> None:
             instance.get_runs(limit=1)
             instance.all_asset_keys()
     except Exception:
-        shutil.rmtree(home.dagster, ignore_errors=True)
+        empty_dagster_folder(home)

@@ -1,7 +1,7 @@
 """The resource that gives every asset of a run its home, its one instant, and the lock."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
@@ -11,11 +11,14 @@ from pydantic import Field, PrivateAttr
 from cos_assets.apart import begin_apart
 from cos_assets.children.task import Task
 from cos_assets.domains import DOMAINS
+from cos_assets.history_stages import HistoryStages
 from cos_assets.partitions import month_start
-from cos_assets.stages import already_served, begin
+from cos_assets.stages import StageOutcome, already_served, begin, run_stage
+from resources.alerts import raise_alert
 from resources.config import load_config
 from resources.home import Home
-from rules.records.run import Window
+from rules.records.base import Notice
+from rules.records.run import Stage, Window
 
 AT_TAG = "cos/at"
 TRIGGER_TAG = "cos/trigger"
@@ -31,7 +34,7 @@ def run_token(dagster_run_id: str) -> str:
 
 
 class RunResource(dg.ConfigurableResource["RunResource"]):
-    """Holds the lock from the run's first step to its last."""
+    """Holds the lock from the run's first step to its last. History runs take turns instead."""
 
     home: str
     history: bool = False
@@ -39,6 +42,8 @@ class RunResource(dg.ConfigurableResource["RunResource"]):
     _task: Task = PrivateAttr()
     _served: bool = PrivateAttr()
     _domains_run: set[str] = PrivateAttr()
+    _scan: HistoryStages | None = PrivateAttr(None)
+    _is_watched: bool = PrivateAttr(False)  # by a command, which gives its own warning
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator["RunResource"]:
@@ -52,9 +57,26 @@ class RunResource(dg.ConfigurableResource["RunResource"]):
             history=_window(home, tags) if self.history else None,
             token=run_token(context.run.run_id),
             unwired=self.unwired,
+            locked=not self.history,
         ) as task:
             self._task, self._served, self._domains_run = task, already_served(task), set()
-            yield self
+            self._scan = HistoryStages(task) if self.history else None
+            self._is_watched = DAYS_TAG in tags
+            with closing(self._scan) if self._scan else nullcontext():
+                yield self
+
+    def run_stage(self, stage: Stage, domain: str) -> StageOutcome:
+        """History has no brief below it, so it may fail: Dagster then knows which months to run again."""
+        if self._scan is None:
+            return run_stage(self._task, stage, domain)
+        outcome = self._scan.run(stage, domain)
+        if shortfall := self._scan.shortfall(stage, domain, outcome):
+            if not self._is_watched:
+                text = f"A backfill of older mail fell short. {shortfall} Re-execute its failed partitions."
+                notice, at = Notice(code="history_incomplete", text=text), self._task.run.at
+                raise_alert(self._task.home, at, notice, f"backfill {at.date()}")
+            raise dg.Failure(shortfall, allow_retries=False)
+        return outcome
 
     @property
     def task(self) -> Task:

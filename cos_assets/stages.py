@@ -3,11 +3,11 @@
 import secrets
 import time
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
-from itertools import islice
+from itertools import islice, takewhile
 
 from filelock import FileLock
 
@@ -109,11 +109,15 @@ def begin(
     token: str | None = None,
     warnings: tuple[Notice, ...] = (),
     unwired: Mapping[str, Sequence[str]] | None = None,
+    locked: bool = True,
 ) -> Iterator[Task]:
-    """Wait for the lock, which the kernel frees however we end, and only then read the clock."""
+    """Wait for the lock, which the kernel frees however we end, and only then read the clock.
+
+    A history run that is not `locked` takes its own turns, stage by stage.
+    """
     make_private()
     tend_reserve(home, load_config(home).settings.disk)
-    with FileLock(home.lock("history" if history else "run"), mode=0o600):
+    with FileLock(home.lock("history" if history else "run"), mode=0o600) if locked else nullcontext():
         at = at or wall_clock()
         run_id = f"{at.astimezone(UTC):%Y%m%dT%H%M%SZ}-{token or secrets.token_hex(4)}"
         run = Run(run_id=run_id, at=at, trigger=trigger, scheduled_for=scheduled_for, history=history)
@@ -169,8 +173,9 @@ def run_stage(task: Task, stage: Stage, domain: str = "", launch: Launcher = in_
         record_event(task.home, task.run, component, Result.STARTED)
     failure = launch(worker, task)
     # A clean exit proves nothing: only a new artefact whose hashes hold does.
-    artefact = chain.head()
-    if failure is None and (artefact is None or artefact.ref == before or artefact.damage()):
+    new = takewhile(lambda each: each.ref != before, chain.newest_first())
+    artefact = next((each for each in new if task.run.run_id in each.ref.path), None)
+    if failure is None and (artefact is None or artefact.damage()):
         failure = Failure(code="no_artefact", cause="it left no intact artefact")
     if failure:
         outcome = StageOutcome(

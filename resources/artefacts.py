@@ -125,17 +125,20 @@ class Chain:
         return list(takewhile(lambda artefact: artefact.ref != ref, self.newest_first()))[::-1]
 
     @contextmanager
-    def draft(self, run: Run) -> Iterator["Draft"]:
-        """One writer at a time, so whatever is already in this chain's staging folder was abandoned."""
+    def draft(self, run: Run, lane: int | None = None) -> Iterator["Draft"]:
+        """One writer at a time in each lane, so whatever is already in its staging folder was abandoned.
+
+        Drafts in lanes are written side by side, and take their places in the chain as they are committed.
+        """
         from filelock import FileLock  # slow to import, and most commands only read
 
-        slug = self.name.replace("/", "-")
+        slug = self.name.replace("/", "-") + ("" if lane is None else f"-{lane}")
         staging = self.home.staging / slug
         with FileLock(self.home.lock(f"chain-{slug}"), mode=0o600):
             shutil.rmtree(staging, ignore_errors=True)
             staging.mkdir(parents=True, exist_ok=True)
             try:
-                yield Draft(self, run, Path(tempfile.mkdtemp(dir=staging)))
+                yield (Draft if lane is None else _LaneDraft)(self, run, Path(tempfile.mkdtemp(dir=staging)))
             finally:
                 shutil.rmtree(staging, ignore_errors=True)
 
@@ -196,3 +199,10 @@ class Draft:
             raise DamagedArtefact(breach)
         chain.links.append(ref)
         return artefact
+
+
+class _LaneDraft(Draft):
+    def commit(self, summary: Summary, inputs: Iterable[Artefact] = ()) -> Artefact:
+        with self._chain.draft(self._run) as turn:
+            self.sequence = turn.sequence
+            return super().commit(summary, inputs)

@@ -55,6 +55,10 @@ class Home:
     def config_file(self, name: str) -> Path:
         return self.config / f"{name}.toml"
 
+    @property
+    def dagster_settings(self) -> Path:
+        return self.config / "dagster.yaml"
+
     def rule_pack(self, domain: str) -> Path:
         return self.config / "rules" / f"{domain}-v1.toml"
 
@@ -245,6 +249,10 @@ class Home:
     @property
     def dagster(self) -> Path:
         return self.var / "dagster"
+
+    @property
+    def dagster_yaml(self) -> Path:
+        return self.dagster / "dagster.yaml"
 
     @property
     def dagster_events(self) -> Path:

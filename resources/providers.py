@@ -15,6 +15,7 @@ class Provider(Section):
     host: str = ""  # empty if it can't be read with a password
     port: int = 993
     short_login: bool = False
+    history_connections: int | None = None  # well below its limit, which other mail programs share
     help: str
 
     def login(self, address: str) -> str:

@@ -21,10 +21,13 @@ def login_stamp(source: Source) -> str:
     return sha256(f"{source.host}\n{source.port}\n{source.user}\n{source.password_file}\n{file}")[:16]
 
 
-def rejected_logins(home: Home, domain: str) -> dict[str, SourceReport]:
-    """By source, the reports of the last collection that carry a rejection."""
+def rejected_logins(home: Home, domain: str, *, history: bool = False) -> dict[str, SourceReport]:
+    """By source, the reports of the last collection that carry a rejection. With `history`, of any kind."""
     head = Chain(home, chain_name(Stage.SOURCE, domain)).head()
+    scanned = Chain(home, chain_name(Stage.SOURCE, domain, history=True)).head() if history else None
     try:
+        if scanned and not (head and head.manifest.run.at >= scanned.manifest.run.at):
+            head = scanned
         reports = head.records(layout.REPORTS, SourceReport) if head else ()
         return {report.source: report for report in reports if report.rejection}
     except DamagedArtefact:

@@ -81,14 +81,17 @@ def _continues(chain: Chain, behind: Sequence[Artefact], done: ArtefactRef) -> b
 
 
 @contextmanager
-def seen_index(home: Home, name: str, chains: Sequence[Chain]) -> Iterator[SeenIndex]:
+def seen_index(
+    home: Home, name: str, chains: Sequence[Chain], *, shared: bool = False
+) -> Iterator[SeenIndex]:
+    """One that is `shared` can be brought up to date while others hold it. They must open it in turn."""
     path = home.index(name)
     path.parent.mkdir(parents=True, exist_ok=True)
 
     def opened() -> tuple[sqlite3.Connection, SeenIndex]:
         database = sqlite3.connect(path)
         try:
-            database.executescript(_SCHEMA)
+            database.executescript("PRAGMA journal_mode = WAL;" * shared + _SCHEMA)
             index = SeenIndex(database)
             for chain in chains:
                 index.catch_up(chain)

@@ -49,6 +49,7 @@ class Assignment:
     home: Home
     run_id: str
     at: datetime
+    lane: int = 0  # of the history runs that fetch at once; all but the first give way to a brief
 
 
 class Reader(Protocol):

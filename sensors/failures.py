@@ -55,9 +55,14 @@ class RunWatch:
         oldest = self.clock() - timedelta(seconds=kill_after(load_config(self.home).settings))
         # A brief that holds the lock has its own watchdog, and one that waits for the lock is not at fault.
         locks = {self.brief_job: "run", **self.slow_jobs}
-        busy = {job for job, lock in locks.items() if is_locked(self.home, lock)}
+        busy = {job for job, lock in locks.items() if self._is_held(lock)}
         records = instance.get_run_records(dg.RunsFilter(statuses=UNFINISHED, updated_before=oldest))
-        return [record for record in records if record.dagster_run.job_name not in busy]
+        return [record for record in records if _job_of(record.dagster_run) not in busy]
+
+    def _is_held(self, lock: str) -> bool:
+        """It, or any of its numbered lanes."""
+        lanes = (path.stem for path in self.home.locks.glob(f"{lock}-[0-9].*"))
+        return any(is_locked(self.home, each) for each in (lock, *lanes))
 
     def _end(self, instance: dg.DagsterInstance, record: dg.RunRecord) -> None:
         run = record.dagster_run
@@ -79,3 +84,9 @@ class RunWatch:
         # One a day for each job, so the run that publishes it can fail without causing another.
         key = f"run {run.job_name} {began.astimezone(settings.zone).date()}"
         raise_alert(self.home, self.clock(), Notice(code=code, text=text), key)
+
+
+def _job_of(run: dg.DagsterRun) -> str:
+    """A backfill of assets belongs to no job of ours. A slow job is named as its assets' keys begin."""
+    prefixes = {key.path[0] for key in run.asset_selection or ()}
+    return prefixes.pop() if run.job_name.startswith("__") and len(prefixes) == 1 else run.job_name

@@ -1,7 +1,11 @@
 """Reads every source of one domain into a source artefact. The only process that opens a credential."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pkgutil import resolve_name
+
+from filelock import FileLock
 
 from cos_assets.children.task import Task
 from cos_assets.domains import DOMAINS
@@ -9,10 +13,11 @@ from resources import layout
 from resources.artefacts import Artefact
 from resources.backlog import Backlog
 from resources.cursors import SavedCursor, save_cursor, scope_of, starting_position
+from resources.history_progress import history_scope
 from resources.intake import SourceIntake, collection
 from resources.processes import Failure, serve
 from resources.rejected_logins import held_report, noting_rejection, rejected_logins
-from resources.seen_index import seen_index
+from resources.seen_index import SeenIndex, seen_index
 from resources.sources import Assignment, Cursor, Reader
 from resources.surveys import holdings, latest_survey
 from rules.guards import absence_breaches, coverage_doubts
@@ -23,7 +28,7 @@ from rules.records.settings import Source
 
 
 def reader_for(task: Task, name: str, source: Source) -> Reader:
-    assignment = Assignment(name, source, task.settings, task.home, task.run.run_id, task.run.at)
+    assignment = Assignment(name, source, task.settings, task.home, task.run.run_id, task.run.at, task.lane)
     reader: Reader = resolve_name(DOMAINS[task.domain].readers[source.kind])(assignment)
     return reader
 
@@ -32,18 +37,11 @@ def collect(task: Task) -> Artefact:
     backlog = task.backlog()
     chain = backlog.chain(Stage.SOURCE)
     damaged = [artefact for artefact in backlog.sources if artefact.damage()]
-    # History skips what a live run has stored. A live run never relies on history, which may be unverified.
-    indexed = [chain, Backlog(task.home, task.domain).chain(Stage.SOURCE)] if task.run.history else [chain]
-    rejected = rejected_logins(task.home, task.domain)
+    rejected = rejected_logins(task.home, task.domain, history=backlog.history)
     reports, cursors = [], []
-    with chain.draft(task.run) as draft:
-        with (
-            seen_index(task.home, chain.name.replace("/", "-"), indexed) as index,
-            collection(index, draft.folder) as collected,
-        ):
-            lost = _damaged_holdings(task, backlog)
-            index.forget([*damaged, *lost])
-            index.hold()
+    with chain.draft(task.run, task.lane if backlog.history else None) as draft:
+        lost = _damaged_holdings(task, backlog)
+        with _held_index(backlog, [*damaged, *lost]) as index, collection(index, draft.folder) as collected:
             for name, source in DOMAINS[task.domain].sources(task.settings).items():
                 scope = scope_of(name, source)
                 start = None
@@ -53,8 +51,10 @@ def collect(task: Task) -> Artefact:
                 if report is None:
                     report, position = _read(task, name, source, start, SourceIntake(collected, scope))
                     report = noting_rejection(report, source, task.run)
-                reports.append(report)
-                if not task.run.history:
+                if task.run.history:
+                    reports.append(report.model_copy(update={"scope": history_scope(name, source)}))
+                else:
+                    reports.append(report)
                     cursors.append(SavedCursor(account_alias=name, scope=scope, position=position or start))
         draft.write_all(layout.REPORTS, reports)
         draft.write_all(layout.CURSORS, cursors)
@@ -62,6 +62,21 @@ def collect(task: Task) -> Artefact:
     for cursor in cursors:
         save_cursor(task.home, task.domain, cursor, artefact)
     return artefact
+
+
+@contextmanager
+def _held_index(backlog: Backlog, damaged: list[Artefact]) -> Iterator[SeenIndex]:
+    home, chains = backlog.home, [backlog.chain(Stage.SOURCE)]
+    # History skips what a live run has stored. A live run never relies on history, which may be unverified.
+    if backlog.history:
+        chains.append(Backlog(home, backlog.domain).chain(Stage.SOURCE))
+    name = chains[0].name.replace("/", "-")
+    with ExitStack() as stack:
+        with FileLock(home.lock(f"index-{name}"), mode=0o600):
+            index = stack.enter_context(seen_index(home, name, chains, shared=backlog.history))
+            index.forget(damaged)
+        index.hold()
+        yield index
 
 
 def _damaged_holdings(task: Task, backlog: Backlog) -> list[Artefact]:

@@ -26,6 +26,7 @@ class Task(Record):
     idle: tuple[str, ...] = ()  # those with nothing to read as the run began, whatever they gain during it
     resting: tuple[str, ...] = ()  # slow domains whose turn it is not
     stamps: Mapping[str, str] = {}  # what each slow domain's files were as the run began
+    lane: int = 0  # of the history runs that fetch at once
     ends_by: float | None = None  # on the monotonic clock; history has no deadline
 
     @property

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from pydantic import ValidationError
 
+from resources.allowance import Allowance
 from resources.imap.allowlist import ALLOWED_COMMANDS
 from resources.imap.connection import Examined
 from resources.imap.cursor import AccountCursor, FolderCursor, Scope
@@ -14,7 +15,8 @@ from resources.imap.problems import Problems
 from resources.imap.visit import Visit
 from resources.mail.mail_intake import MailIntake
 from resources.sources import FIRST_LOOK_BACK, Assignment, Cursor, Intake
-from rules.records.base import sha256
+from rules.history import PAUSED
+from rules.records.base import Notice, sha256
 from rules.records.coverage import SourceReport
 
 
@@ -67,9 +69,14 @@ class ImapReader:
         return report, self._advanced(before, visit).model_dump(mode="json")
 
     def collect_history(self, start: datetime, end: datetime, intake: Intake) -> SourceReport:
-        visit = Visit(self._assignment)
-        destination = Destination(intake, MailIntake(self._assignment, intake))
-        visit.read(lambda folder, examined: (Scope(start, end), self._series(examined)), destination)
+        task = self._assignment
+        allowance = Allowance(task.home, task.settings, task.name, task.at)
+        if pause := allowance.pause():
+            return SourceReport(source=task.name, problems=(Notice(code=PAUSED, text=pause.text),))
+        destination = Destination(intake, MailIntake(task, intake))
+        with allowance.metering(gives_way=task.lane > 0) as meter:
+            visit = Visit(task, meter)
+            visit.read(lambda folder, examined: (Scope(start, end), self._series(examined)), destination)
         return visit.report()
 
     def _series(self, examined: Examined) -> str:

@@ -1,8 +1,9 @@
 """One visit to an account: every folder in turn, through whatever goes wrong on the way."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from resources.credentials import read_password
 from resources.imap.connection import Connection, RefusedError, ThrottledError
@@ -25,13 +26,13 @@ _STALLS_PER_VISIT = 3
 
 
 class Visit:
-    def __init__(self, assignment: Assignment) -> None:
+    def __init__(self, assignment: Assignment, meter: Callable[[int], None] | None = None) -> None:
         self.listed: list[Folder] | None = None
         self.readings: dict[Folder, Reading] = {}
         self.undelivered: dict[str, int] = {}
         self._assignment = assignment
         self._says = Problems(assignment.name, assignment.source)
-        self._patience = _patience(assignment)
+        self._patience = replace(_patience(assignment), meter=meter)
         self._connection: Connection | None = None
         self._logged_in = False
         self._drops = self._stalls = 0

@@ -4,6 +4,7 @@ import imaplib
 import socket
 import ssl
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,6 +30,7 @@ class OutOfTimeError(Exception):
 class Patience:
     silence: float  # seconds to wait for the next byte
     deadline: float  # on the monotonic clock
+    meter: Callable[[int], None] | None = None  # told of what is received; it may raise to end the visit
 
 
 class Wire(imaplib.IMAP4):
@@ -105,6 +107,8 @@ class Wire(imaplib.IMAP4):
         except OSError:
             raise DroppedError from None
         self._received += len(data)
+        if self._patience.meter:
+            self._patience.meter(len(data))
         if not data or self._received > _MAX_BYTES_PER_COMMAND:
             raise DroppedError
         self._buffer += data

@@ -64,3 +64,4 @@ class SourceReport(Record):
     counts: dict[str, int] = Field(default_factory=dict)  # sightings by outcome; the stage fills it in
     collected_at: Instant | None = None  # the stage fills it in
     rejection: Rejection | None = None  # the stage fills it in
+    scope: str = ""  # for history, which mailbox and folders were read; the stage fills it in

@@ -167,6 +167,16 @@ class Limits(Section):
     run_seconds: PositiveInt = 2400
 
 
+MOST_HISTORY_CONNECTIONS = 8
+
+
+class History(Section):
+    """What a scan of older mail may take from each account."""
+
+    connections: int = Field(0, ge=0, le=MOST_HISTORY_CONNECTIONS)  # with 0, what suits the provider
+    daily_mb: PositiveInt = 1000
+
+
 class Schedules(Section):
     briefs: Annotated[tuple[ClockTime, ...], Field(min_length=1)] = ("05:00", "17:30", "21:30")
     grace_minutes: PositiveInt = 60
@@ -303,6 +313,7 @@ class Settings(Section):
     work: Work = Work.model_construct()
     horizons: Horizons = Horizons.model_construct()
     limits: Limits = Limits.model_construct()
+    history: History = History.model_construct()
     features: Features = Features.model_construct()
     model: Model = Model.model_construct()
     schedules: Schedules = Schedules.model_construct()
