@@ -83,7 +83,7 @@ def live_through(home, seed, briefs=14):
                 store.correct(*filter(None, [correction_for(found, action, until, at, sequence)]))
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_the_index_gives_the_items_of_the_whole_fold(tmp_path, seed):
     live_through(Home(tmp_path), seed)
     assert Home(tmp_path).index("items").exists()

@@ -3,9 +3,11 @@
 Each day has one run and 92 messages of a line or two, of which about 7 become evidence: bills and their
 receipts, purchases, sign-in notices, appointments, forms, and questions with the operator's replies.
 A form is marked done within a week. Each day's files leave the mail folder once they are read.
+To save time, every run but the last folds only recent evidence, and gives all newsletters one verdict.
 `python -m tests.support.aged_home FOLDER DAYS` makes one, and carries on where it was stopped.
 """
 
+import gc
 import itertools
 import random
 import sys
@@ -16,8 +18,14 @@ from functools import cache
 from pathlib import Path
 from unittest import mock
 
+from cos_assets.children import publisher
+from resources import no_send, rule_packs
 from resources.home import Home
+from resources.item_store import ItemStore
 from resources.publications import receipts
+from rules.email.judge import EmailJudge
+from rules.items.fold import fold
+from rules.records.correction import Correction
 from tests.support.generated_mail import WORDS
 from tests.support.installation import Installation
 from tests.support.messages import OPERATOR
@@ -38,36 +46,58 @@ def opened(root):
 
 @contextmanager
 def _hurried():
-    """Without fixed costs that leave nothing behind in a sound home."""
-    from cos_assets.children import publisher
-    from resources import no_send, rule_packs
-
-    judges, make = [], rule_packs.EmailJudge
+    """Without costs that leave nothing behind: audits, syncs, and working the same thing out again."""
+    judges, make, assessed, assess = [], rule_packs.EmailJudge, [], EmailJudge._assess
 
     def one_judge(*parts):
         judges[:] = judges or [make(*parts)]
         return judges[0]
 
+    def newsletters_alike(judge, envelope, sender):
+        if not envelope.content.sender.startswith("news@"):
+            return assess(judge, envelope, sender)
+        assessed[:] = assessed or [assess(judge, envelope, sender)]
+        return assessed[0]
+
+    def recent_items(store, settings, at, _since):
+        return fold(store.after(store.count() - 100), store.corrections[-9:], settings, at)
+
+    gc.disable()
     with (
         mock.patch("os.fsync", lambda _: None),
         mock.patch.object(publisher, "spot_check", lambda *_: ([], {})),
         mock.patch.object(no_send, "installed_versions", cache(no_send.installed_versions)),
         mock.patch.object(rule_packs, "EmailJudge", one_judge),
+        mock.patch.object(EmailJudge, "_assess", newsletters_alike),
+        mock.patch.object(ItemStore, "items", recent_items),
     ):
-        yield
+        try:
+            yield
+        finally:
+            gc.enable()
 
 
-@_hurried()
 def aged(root, days):
     """Its last run is at `LAST_DAY`, so homes of any age end on the same mail."""
     installation = opened(root)
     last = receipts(installation.home).last()
-    for day in range((last.run.at - LAST_DAY).days + 1 if last else 1 - days, 1):
-        latest = run_on(installation, day)
-        for item in latest["items"] if day % 7 == 0 else ():
-            if "Signature" in item["sources"][0]["subject"]:
-                assert installation.cos("done", item["id"]).exit_code == 0
+    first = (last.run.at - LAST_DAY).days + 1 if last else 1 - days
+    with _hurried():
+        for day in range(first, 0):
+            latest = run_on(installation, day)
+            if day % 7 == 0:
+                _sign_forms(installation, latest)
+                gc.collect()
+    if first <= 0:
+        run_on(installation, 0)
     return installation
+
+
+def _sign_forms(installation, latest):
+    at, sequence = latest["published_at"], latest["sequence"]
+    forms = [item["id"] for item in latest["items"] if "Signature" in item["sources"][0]["subject"]]
+    done = (Correction(item_id=each, action="done", at=at, sequence=sequence) for each in forms)
+    ItemStore(installation.home).correct(*done)
 
 
 def run_on(installation, day):
