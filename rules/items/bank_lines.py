@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rules.items.closing import apply_payment
 from rules.items.evidence import Evidence
 from rules.items.matter import Matter
-from rules.items.naming import names_firm, names_issuer
+from rules.items.naming import name_parts, names_firm, names_issuer, words
 from rules.records.finding import Finding, Payment
 from rules.records.survey import Witness
 
@@ -42,6 +42,8 @@ def marks_of(finding: Finding) -> Iterator[Mark]:
     yield from (Mark(number=number) for number in finding.references if number)
     if finding.amount and finding.amount != finding.amount.to_integral_value():
         yield Mark(odd_sum=str(finding.amount.normalize()))
+    elif finding.amount:
+        yield from map(Mark, name_parts(finding.source_citation.sender_name))
 
 
 def could_concern(line: Witness, bill: Evidence) -> bool:
@@ -70,7 +72,7 @@ def apply_bank_line(evidence: Evidence, bills: Sequence[Matter]) -> None:
     if any(_may_be_the_failed_try(bill, evidence) for bill in named):
         _hint(evidence, named)
     elif not apply_payment(evidence, named, _with(line, quoted)):
-        _hint(evidence, [bill for bill in bills if _has_its_odd_sum(bill, evidence)])
+        _hint(evidence, [bill for bill in bills if _has_its_sum(bill, evidence)])
 
 
 def _quoted(text: str, bill: Finding) -> list[str]:
@@ -106,12 +108,14 @@ def _may_be_the_failed_try(bill: Matter, line: Evidence) -> bool:
     return last.finding.payment is Payment.FAILED and line.dated - last.dated < timedelta(days=1)
 
 
-def _has_its_odd_sum(bill: Matter, evidence: Evidence) -> bool:
+def _has_its_sum(bill: Matter, evidence: Evidence) -> bool:
+    """A round sum is common, so it takes a part of the name as well: "J MARSH" for Joe Marsh."""
     line = evidence.finding
+    parts = (part for each in bill.findings for part in name_parts(each.source_citation.sender_name))
     return (
         line.payment is Payment.PAID
         and line.amount == bill.amount
-        and bool(line.amount and line.amount % 1)
+        and bool(line.amount and (line.amount % 1 or any(part in words(line.title) for part in parts)))
         and not bill.contradicts(line)
         and evidence.dated - bill.last.dated <= _SOON
     )

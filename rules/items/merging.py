@@ -7,7 +7,8 @@ from datetime import date, timedelta
 from rules.horizons import DEADLINE_KINDS
 from rules.items.corrections import came_after
 from rules.items.matter import Matter
-from rules.items.naming import names_issuer, speaks_of_another, speaks_of_paying, subjects, trades
+from rules.items.naming import names_issuer, speaks_of_another, speaks_of_paying, subjects, trades, words
+from rules.items.traits import is_owed
 from rules.records.finding import Finding, Kind
 
 CALENDAR_EVENT = "calendar_event"
@@ -63,6 +64,8 @@ def could_be_its_event(event: Finding, finding: Finding) -> bool:
         return False
     if finding.kind in DEADLINE_KINDS and day != event.happens_on:
         return False  # time set aside for a task says nothing of when it is due
+    if is_owed(finding) and not (speaks_of_paying(event.title) or _says_no_more(event, finding)):
+        return False  # a meeting with the issuer is not its bill
     same_start = day == event.happens_on and finding.starts is not None and finding.starts == event.starts
     return same_start or _shared(event, finding) > 0
 
@@ -123,7 +126,12 @@ def _likeness(host: Matter, echo: Matter) -> int:
     same_day = host.day is not None and host.day == echo.day
     if _one_was_over(host, echo) and not (same_day and host.is_owed):
         return 0
-    return _score(host, echo, same_day=same_day, dated=bool(host.day))
+    score = _score(host, echo, same_day=same_day, dated=bool(host.day))
+    if score or not same_day or echo.amount not in (None, host.amount):
+        return score
+    # "Pay the plumber" may fit only what a memo called the bill.
+    heard = (each for each in host.echoes if not each.withdrawn and _same_sort(each, echo))
+    return int(any(_score(each, echo, same_day=True, dated=True) for each in heard))
 
 
 def _score(host: Matter, echo: Matter, *, same_day: bool, dated: bool) -> int:
@@ -147,8 +155,9 @@ def _score(host: Matter, echo: Matter, *, same_day: bool, dated: bool) -> int:
 def _same_sort(host: Matter, echo: Matter) -> bool:
     """Paying a bill closes all that was joined to it, so "ring them about the meter" stays apart."""
     if host.is_owed:
-        text = _text(echo.last.finding)
-        return echo.kind in DEADLINE_KINDS and (echo.is_owed or speaks_of_paying(text))
+        said = echo.last.finding
+        falls_due = "due" in words(said.title) and any(_says_no_more(said, each) for each in host.findings)
+        return echo.kind in DEADLINE_KINDS and (echo.is_owed or falls_due or speaks_of_paying(_text(said)))
     if host.kind in DEADLINE_KINDS:
         return echo.kind in DEADLINE_KINDS and not echo.is_owed
     return host.kind is echo.kind is Kind.APPOINTMENT
@@ -173,6 +182,11 @@ def _text(finding: Finding) -> str:
         return finding.title
     cited = finding.source_citation
     return " ".join([cited.sender_name, cited.subject, *(each.sentence for each in finding.matched_evidence)])
+
+
+def _says_no_more(said: Finding, bill: Finding) -> bool:
+    """True of "Council rates due", and not of "Meter reading due"."""
+    return subjects(said.title) <= subjects(_text(bill))
 
 
 def _shared(one: Finding, other: Finding) -> int:

@@ -11,6 +11,7 @@ from rules.records.finding import Finding
 
 _WORD = re.compile(r"[^\W\d_]+")
 _DOCTOR = re.compile(r"\bdra?\b", re.IGNORECASE)
+_RELAYED = re.compile(r"\s\(?via\s.*", re.IGNORECASE)  # "Ann Lee via Xero" is paid as Ann Lee
 _CUT_SHORT = 4  # letters that must be left of a word which a bank has cut off
 
 
@@ -19,20 +20,28 @@ class _Words(NamedTuple):
     paying: frozenset[str]
     others: frozenset[str]
     trade: dict[str, str]
+    regions: frozenset[str]
+    channels: re.Pattern[str]
+    short: dict[str, str]
+    numbers: frozenset[str]
 
 
 @cache
 def _lists() -> _Words:
     data = tomllib.loads(files(__package__).joinpath("naming.toml").read_text("utf-8"))
     trade = {word: line.split()[0] for line in data["trades"] for word in line.split()}
-    empty, paying, others = (frozenset(data[name].split()) for name in ("empty", "paying", "others"))
-    return _Words(empty | paying, paying, others, trade)
+    empty, paying, others, regions, numbers = (
+        frozenset(data[name].split()) for name in ("empty", "paying", "others", "regions", "numbers")
+    )
+    channels = re.compile(rf"\b(?:{'|'.join(map(str.strip, data['channels'].split(',')))})\b")
+    return _Words(empty | paying, paying, others, trade, regions, channels, data["short"], numbers)
 
 
 @lru_cache(maxsize=8192)
 def words(text: str) -> tuple[str, ...]:
     bare = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
-    return tuple(_WORD.findall(bare))
+    short = _lists().short
+    return tuple(part for word in _WORD.findall(bare) for part in short.get(word, word).split())
 
 
 @lru_cache(maxsize=8192)
@@ -44,7 +53,7 @@ def subjects(text: str) -> frozenset[str]:
     telling = (
         word for word in words(text) if word not in lists.empty and (len(word) > 2 or word in lists.trade)
     )
-    return frozenset(lists.trade.get(word, word.removesuffix("s")) for word in telling)
+    return frozenset(lists.trade.get(word, word.removesuffix("s")) for word in telling) - lists.numbers
 
 
 def trades(text: str) -> set[str]:
@@ -67,20 +76,34 @@ def names_issuer(text: str, finding: Finding) -> bool:
 
 @lru_cache(maxsize=16384)
 def names_firm(text: str, name: str, issuer: str) -> bool:
-    lists, said = _lists(), words(text)
+    lists, said, name = _lists(), words(text), _RELAYED.sub("", name)
     ours, theirs = trades(name), trades(text)
+    if ours.isdisjoint(theirs):
+        theirs = trades(lists.channels.sub("", " ".join(said)))
     if ours and theirs and ours.isdisjoint(theirs):
         return False
     label = "" if "@" in issuer else "".join(words(issuer.partition(".")[0]))
-    if len(label) > 2 and label not in lists.trade and label not in lists.empty and _spelt_in(label, said):
+    if len(label) > 2 and _tells_apart(label) and _spelt_in(label, said):
         return True
     parts = [word for word in words(name) if word not in lists.empty]
-    own = [word for word in parts if word not in lists.trade]
+    own = [word for word in parts if _tells_apart(word)]
+    if not own and not lists.regions.isdisjoint(parts):
+        parts = list(words(name))  # "Service NSW"
     if len(parts) > 1 and _spelt_in("".join(parts), said):
         return True
     # With nothing but its trade beside it, a name like "Harbour" needs that trade, or to be the domain.
     bare = not ours or not ours.isdisjoint(theirs) or label in own
     return bool(own) and bare and all(_spelt_in(word, said) for word in own) and len("".join(own)) > 2
+
+
+def name_parts(name: str) -> list[str]:
+    """The words of a name that could stand for it in a line that has no room for the rest."""
+    return [word for word in words(_RELAYED.sub("", name)) if len(word) >= _CUT_SHORT and _tells_apart(word)]
+
+
+def _tells_apart(word: str) -> bool:
+    lists = _lists()
+    return not (word in lists.trade or word in lists.empty or word in lists.regions)
 
 
 def _spelt_in(name: str, said: tuple[str, ...]) -> bool:

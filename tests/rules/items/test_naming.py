@@ -24,3 +24,31 @@ from rules.items.naming import names_firm
 )
 def test_a_line_names_a_firm_only_by_its_whole_name(line, name, issuer, named):
     assert names_firm(line, name, issuer) is named
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "issuer", "named"),
+    [
+        ("Internet Banking Billpay HARBOURWATER", "Harbour Water", "harbourwater.example", True),
+        ("VISA DEBIT HARBOURWATER", "Harbour Water", "harbourwater.example", True),
+        (
+            "Payment To Pine Dental",
+            "Pine Dental via Ledgerly",
+            "pine dental via ledgerly@books.example",
+            True,
+        ),
+        (
+            "LEDGERLY SUBSCRIPTION",
+            "Pine Dental via Ledgerly",
+            "pine dental via ledgerly@books.example",
+            False,
+        ),
+        ("AMEX EPAYMENT", "American Express", "cards.example", True),
+        ("RIVERBEND CNCL", "Riverbend Council", "nsw.gov.au", True),
+        ("CORNER GROCER NEWTOWN NSW", "Riverbend Council", "nsw.gov.au", False),
+        ("CORNER GROCER NEWTOWN NSW", "Service NSW", "nsw.gov.au", False),
+        ("SERVICE NSW SYDNEY", "Service NSW", "nsw.gov.au", True),
+    ],
+)
+def test_the_way_of_paying_the_invoicing_service_and_the_region_are_not_the_firm(line, name, issuer, named):
+    assert names_firm(line, name, issuer) is named
