@@ -16,6 +16,7 @@ from rules.records.settings import Settings
 
 # Mail found late, as after an outage, still gets this long in the brief before it may age out.
 _LEAST_STAY = timedelta(days=2)
+_SPOKEN = ("spoken_task", "spoken_promise")
 
 
 class Place(NamedTuple):
@@ -85,7 +86,7 @@ class Placing:
                     f"it is a bill with no readable date, {counted(waited, 'day')} old",
                     "date_not_read",
                 )
-        if self.kind is not Kind.LEGAL and self._has_lingered(horizons.linger):
+        if self.kind is not Kind.LEGAL and not self._is_own and self._has_lingered(horizons.linger):
             return _aged(f"it has no date, and {horizons.linger} days have passed")
         return self._open(Visibility.REVIEW, "it wants a look, and has no date")
 
@@ -152,6 +153,11 @@ class Placing:
                 State.OPEN, Visibility.REVIEW, f"{because}; a doubtful sender stays at review", reason
             )
         return Place(State.OPEN, level, because, reason)
+
+    @property
+    def _is_own(self) -> bool:
+        """What the operator said that they must do. No sender will remind them, so it never ages out."""
+        return self.matter.first.finding.rule_id in _SPOKEN
 
     @property
     def _is_automatic(self) -> bool:

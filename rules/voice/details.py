@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, time
 from decimal import Decimal
 from itertools import pairwise
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from rules.amounts import FoundAmount
 from rules.dates import FoundDate
@@ -18,6 +18,7 @@ _PAD = rf"(?:{p.HESITATION}|oh|it['’]?s|it is|that['’]?s|on|by|at|before|the
 _CORRECTED = p.pattern(
     rf"\W*(?:[\w'’]+\W+){{0,5}}?(?:{p.CORRECTING}\W+(?:{_PAD}\W+)*)+(?:not \w+\W+(?:{_PAD}\W+)*)?"
 )
+_AT_ONCE = p.pattern(rf"\W*(?:(?:{p.HESITATION}|oh)\W+)?{p.CORRECTING}\b")
 _LEFT_OPEN = p.pattern(
     r"\W*(?:(?:no|wait|sorry|actually)\W+)+(?:the )?(?:\d+(?:st|nd|rd|th)|next|not)\b|\W*or was it\b"
 )
@@ -38,28 +39,35 @@ class Details:
     corrected: bool = False  # by the speaker
     doubt: str = ""  # the words that leave the day or the sum open
     words: tuple[str, ...] = ()  # those that the day and the sum were read from
+    taken_back: tuple[str, ...] = ()  # the "Tuesday, no, " before a "Wednesday"
 
     @property
     def day(self) -> date | None:
         return self.days[0] if len(self.days) == 1 and not self.doubt else None
 
 
+class _Slip(NamedTuple):
+    wrong: str  # up to the words that replace it
+    right: str
+    is_bare: bool  # nothing else was said in between
+
+
 def details_of(text: str, dates: Sequence[FoundDate], today: date) -> Details:
-    remarks: list[str] = []
+    slips: list[_Slip] = []
     live = [
         each
-        for each in _as_corrected(text, dates, remarks)
+        for each in _as_corrected(text, dates, slips)
         if max(_readings(each)) >= today or _WAS_DUE.search(text, 0, each.start)
     ]
     dated = next((each for each in live if _BINDING.search(text, 0, each.start)), live[0] if live else None)
     days, day_text, doubt = _days(text, dated, live) if dated else ((), "", "")
-    sums = _as_corrected(text, sums_in(text), remarks)
+    sums = _as_corrected(text, sums_in(text), slips)
     owed = sums[0] if len({each.value for each in sums}) == 1 else None
     if len(sums) > 1 and _EITHER.fullmatch(text, sums[0].end, sums[1].start):
         doubt = doubt or text[sums[0].start : sums[1].end]
     outside = [each for each in times_in(text) if not any(day.start < each.end <= day.end for day in dates)]
-    clock = next(iter(_as_corrected(text, outside, remarks)), None)
-    corrected = bool(remarks)
+    clock = next(iter(_as_corrected(text, outside, slips)), None)
+    remarks = [f'You said "{each.wrong}{each.right}", so it is "{each.right}".' for each in slips]
     if clock and clock.assumed:
         remarks.append(f'"{clock.text}" is taken as {clock.time:%H:%M}.')
     if dated and dated.assumption:
@@ -71,9 +79,10 @@ def details_of(text: str, dates: Sequence[FoundDate], today: date) -> Details:
         amount=owed.value if owed else None,
         currency=owed.currency if owed else None,
         remarks=tuple(remarks),
-        corrected=corrected,
+        corrected=bool(slips),
         doubt=doubt,
         words=tuple(each.text for each in (dated, owed) if each),
+        taken_back=tuple(each.wrong for each in slips if each.is_bare),
     )
 
 
@@ -87,12 +96,13 @@ def _days(text: str, dated: FoundDate, live: Sequence[FoundDate]) -> tuple[tuple
     return tuple(sorted(days)), said, said if len(days) > 1 else ""
 
 
-def _as_corrected(text: str, found: Sequence[F], remarks: list[str]) -> list[F]:
+def _as_corrected(text: str, found: Sequence[F], slips: list[_Slip]) -> list[F]:
     withdrawn = [each for each in found if _RULED_OUT.search(text, 0, each.start)]
     for first, second in pairwise(each for each in found if each not in withdrawn):
         if _CORRECTED.fullmatch(text, first.end, second.start):
             withdrawn.append(first)
-            remarks.append(f'You said "{text[first.start : second.end]}", so it is "{second.text}".')
+            is_bare = bool(_AT_ONCE.match(text, first.end))
+            slips.append(_Slip(text[first.start : second.start], text[second.start : second.end], is_bare))
     return [each for each in found if each not in withdrawn]
 
 

@@ -42,6 +42,7 @@ _PRESSING = p.pattern(
     r"(?<!not )(?<!n't )\b(?:urgent(?:ly)?|asap|as soon as possible|right away|immediately|overdue)\b"
 )
 _HESITATION = p.pattern(rf"\b{p.HESITATION}\b,? ")
+_DANGLING = p.pattern(r",? (?:it|that)(?:['’]?s| is) due$")
 _YEARLY = p.pattern(r"\b(?:birthday|anniversary)\b")
 _LEDGERS = {Sort.DECISION: "decisions", Sort.SAVED: "learning", Sort.REFLECTION: "journal"}
 _ENGLISH = p.pattern(r"\b(?:the|to|and|i|my|is|of|for|it|on|by|that|you|with|at|this|we)\b")
@@ -180,12 +181,16 @@ class MemoJudge:
 def _title(statement: Statement, *, priced: bool = False) -> str:
     """Without its "by Friday" or its sum: the brief gives both itself, and is read on other days."""
     text, details = _HESITATION.sub("", statement.gist).strip(" ,.;!"), statement.details
+    for slip in details.taken_back:
+        text = text.replace(_HESITATION.sub("", slip), "", 1)
+    is_plain = not details.corrected or bool(details.taken_back)
     shorter = text
-    if details.days and not details.corrected:
+    if details.days and is_plain:
         day = rf",? (?:(?:by|on|before) |(?=to(?:day|morrow|night))){re.escape(details.day_text)}(?![\w'’])"
         shorter = re.sub(rf"(?<! for)(?<! is)(?<! until){day}", "", text, count=1, flags=re.IGNORECASE)
-    if priced and details.amount and not details.corrected:
+    if priced and details.amount and is_plain:
         shorter = re.sub(rf",? (?:of |for )?{re.escape(details.words[-1])}$", "", shorter)
+    shorter = _DANGLING.sub("", shorter)
     is_whole = " " in shorter and not shorter.endswith((" is", " are"))
     text = shorter if is_whole else text
     return text[:1].upper() + text[1:]

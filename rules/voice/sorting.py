@@ -63,11 +63,19 @@ _VERB, _ERRAND = p.pattern(rf"{p.VERB}\b"), p.pattern(rf"{p.ERRAND}\b")
 _TO_SOMEONE = re.compile(
     r"\b(?:you|him|her|them|[Mm]um|[Mm]om|[Dd]ad)\b|^\w+ (?:.* to )?(?!\w+day)[A-Z][a-z]"
 )
+_NOT_GOODS = r"(?:to|an?|it)\b|sleep|rest|time|help|th[aeio]|you|him|her"
 _OUTSTANDING = _words(rf"""needs? (?:to be \w+(?:ed|id|nt|ne)|\w+ing),
     ha(?:s|ve) to be (?:\w+ed|paid|sent|in|back), (?:i|we) still (?:haven't|have not) {p.DONE},
     (?:i|we) (?:haven't|have not) {p.DONE}\b.*\byet, (?:i|we) (?:forgot|keep forgetting) to {p.ERRAND},
-    needs an? new, (?:we're|we are|i'm) (?:nearly )?out of (?!time|the)\w+,
-    ^(?:we|i) need (?:some |more |new )?(?!(?:to|an?|it)\b|sleep|rest|time|help|th[aeio]|you|him|her)\w+""")
+    (?:i|we) (?:haven't|have not) (?:paid|renewed|lodged|submitted) (?:the|my|our),
+    needs an? new,
+    (?:we're|we are|i'm) (?:(?:nearly )?out of|running (?:low on|out of)) (?!time|the|energy)\w+,
+    ^(?:(?:we|i) )?need (?:some |more |new )?(?!{_NOT_GOODS})\w+""")
+# These are something to do only with a day.
+_WANTED_BY = _words(rf"""(?:i|we)(?: have|'ve got| have got| only have) (?:until|till),
+    needs? .*\b(?:by|before),
+    ^(?:the )?(?:rent|rego|mortgage|\w+ bill) {p.WHEN}\W*$""")
+_OR_ELSE = p.pattern(rf" (?:if (?:i|we) (?:don['’]?t|do not)|unless (?:i|we)) {p.VERB}\b.*")
 _NO_ACTION = _words(r"""not, never, say, admit, confess, stop, try(?! (?:to|and)), learn to, accept,
     get better, have(?! (?:the|my|it)), be(?! (?:at|home|there|back))""")
 _CONTINGENT = p.pattern(r"(?:ll|going to|gonna) (?:\w+ )?(?:need|have) to .*\b(?:if|unless)\b")
@@ -92,11 +100,12 @@ _RECOMMENDED = _words(
     rf"recommend\w* .*\b{p.MATERIAL}, {p.MATERIAL}\b.* recommend\w*, ^(?:read|watch|listen to)"
 )
 _FALLS_DUE = _words("""due(?! to), overdue, expires?, expired, expiring, runs? out, lapses, deadline, renews,
+    last day (?:to|for), cut-?off is,
     up for renewal, valid until, closes? on, (?:trial|lease|contract|warranty) ends""")
 _OCCASION = _words(rf"""appointment, appt, booking, reservation, booked, interview, flight, check-?up, scan,
     (?:blood|eye|driving) test, haircut, hearing, exam, inspection, meeting, seeing, dinner, lunch,
-    coffee with, party, wedding, concert, lesson, class, vet, club, (?:is|'s) coming, moved to,
-    wants? (?:me|us) back,
+    coffee with, party, wedding, concert, lesson, class, vet, club, (?:is|'s) coming, moved (?:to|from),
+    wants? (?:me|us) back, (?:has|have) (?:\w+ ){{1,2}}{p.WHEN} at \w+,
     (?:is|'s) on (?:\w+day|the \w+(?:st|nd|rd|th)|\d\w*), at \d+(?:[:.]\d\d)? ?[ap]\.?m, {p.CLINICIAN}""")
 _OFF = _words(
     "cancell?ed, called off, is off, no longer, (?:is|'s|'m|'re|am) not, isn't, won't, can't, was, went, had"
@@ -123,6 +132,8 @@ def without_lead(text: str) -> str:
 def sort_of(clause: str, *, dated: bool) -> Sorted:
     """`dated` says whether it names a day that is still to come, or was missed."""
     text = without_lead(clause)
+    if dated and _FALLS_DUE.search(text):
+        text = _OR_ELSE.sub("", text)  # "it lapses on Friday if I don't pay" supposes nothing
     asked = _commitment(text, dated)
     # Only what stands before a commitment can undo it: "check if he said yes" is a task.
     scope = "" if _COMMAND.match(text) else _nearest(asked.cue) if asked and asked.cue else text
@@ -165,7 +176,8 @@ def _commitment(text: str, dated: bool) -> Sorted | None:
         rest = text[intent.end() :]
         if dated or (_ERRAND.match(rest) and "want" not in intent[0]):
             return Sorted(Sort.PROMISE if _TO_SOMEONE.search(rest) else Sort.TASK, text[: intent.end()])
-    return Sorted(Sort.TASK) if _OUTSTANDING.search(text) or (dated and _TERSE.match(text)) else None
+    is_wanted = dated and (_TERSE.match(text) or _WANTED_BY.search(text))
+    return Sorted(Sort.TASK) if is_wanted or _OUTSTANDING.search(text) else None
 
 
 def _statement(text: str, dated: bool, *, noted: bool) -> Sort:

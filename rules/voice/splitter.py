@@ -29,7 +29,8 @@ _EXPLAINS = p.pattern(
     r"|revisit)\b"
 )
 _POINTS_BACK = p.pattern(
-    r"\w+(?: up| off| out)? (?:it|that|them|this|him|her)\b(?! (?!by|before|on|to|back|off|up|out|in|this"
+    r"\w+(?: up| off| out| to| for| with)? (?:it|that|them|this|him|her)\b"
+    r"(?! (?!by|before|on|to|back|off|up|out|in|this"
     r"|next|to\w+|\w+day|and|about|again)\w)"
 )
 _NEXT_TASK = p.pattern(
@@ -43,6 +44,11 @@ _AFTERTHOUGHT = p.pattern(rf"(?<=\w),? (?:and|so|also) (?={p.ERRAND} (?:the|my|i
 _TAKES_A_VERB = p.pattern(r"\b(?:to|will|would|can|could|let|usually|always|often|you|they)\b|['’](?:ll|d)\b")
 _PLAIN = (Sort.REMARK, Sort.FACT, Sort.DEADLINE, Sort.APPOINTMENT, Sort.DONE)
 _ANTECEDENTS = (Sort.REMARK, Sort.DEADLINE, Sort.QUOTED)
+# "Water bill" reads as a command, and "I owe the vet" as a promise, until a "pay it" follows.
+_OWED = p.pattern(r"(?:\w+ (?:bill|invoice|rates|fees?)|.*\bowe)\b")
+_IT = p.pattern(r"(?:it|that|they)(?:s|re)?\b")
+_MOVED_FROM = p.pattern(rf"(?:(?<=moved )|(?<=changed )|(?<=rescheduled ))from {p.WHEN}(?= to )")
+_PAYS = p.pattern(r"(?:pay|transfer|settle)\b")
 _MOST_JOINED = 600  # characters
 
 
@@ -124,15 +130,20 @@ class Splitter:
         )
         if last.sort.raises and adds and _ADDS_DETAIL.match(new.text) and new.sort not in _SILENCED:
             return replace(both, details=self._details(text))
-        if new.sort is Sort.TASK and _POINTS_BACK.match(new.gist) and last.sort in _ANTECEDENTS:
+        is_debt = last.sort.raises and _OWED.match(last.text) and _PAYS.match(new.gist)
+        does_it = new.sort is Sort.TASK and _POINTS_BACK.match(new.gist)
+        dates_it = new.sort is Sort.DEADLINE and last.sort is Sort.REMARK and _IT.match(new.text)
+        if dates_it or (does_it and (last.sort in _ANTECEDENTS or is_debt)):
             details = _filled(new.details, last.details)
             return replace(
-                both, sort=Sort.TASK, details=details, gist=f"{last.text.rstrip(' .,')}: {new.gist}"
+                both, sort=new.sort, details=details, gist=f"{last.text.rstrip(' .,')}: {new.gist}"
             )
         return None
 
     def _details(self, text: str) -> Details:
-        found = self.reader.find(text, today=self.today, order=self.order, language="en")
+        # The reader takes "from Tuesday to Thursday" for opening hours.
+        current = _MOVED_FROM.sub(lambda old: " " * len(old[0]), text)
+        found = self.reader.find(current, today=self.today, order=self.order, language="en")
         return details_of(text, found, self.today)
 
 

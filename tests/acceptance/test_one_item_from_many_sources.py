@@ -157,3 +157,27 @@ def test_a_monthly_deadline_rolls_forward_and_neglect_piles_nothing_up(installat
 
     assert [each["due"] for each in installation.run(NOW + 28 * DAY)["items"]] == ["2026-09-01"]
     assert [each["due"] for each in installation.run(NOW + 90 * DAY)["items"]] == ["2026-11-01"]
+
+
+def test_loose_words_join_their_bill_and_a_meeting_or_half_a_name_proves_nothing(installation, sources):
+    due = "is due on 10 August 2026."
+    installation.deliver(message("Rates notice", f"$512.00 {due}", sender="Elm Council <a@elm.example>"))
+    installation.deliver(message("Invoice", f"$465.00 {due}", sender="Joe Marsh <joe@post.example>"))
+    installation.deliver(message("Levy", f"$950.00 {due}", sender="Bay Strata <a@baystrata.example>"))
+    sources.memo("I need to pay Joe Marsh the plumber by 10 August.", NOW)
+    sources.events(*((title, "20260810") for title in ("Council rates due", "Pay plumber", "Strata meeting")))
+    sources.statement(("2026-07-29", "Transfer to J MARSH", "-465.00"))
+    items = installation.run(NOW + DAY)["items"]
+    assert sorted(
+        (each["amount"], len(each["sources"]), "possibly_paid" in each["reasons"]) for each in items
+    ) == [
+        ("465.00", 4, True),
+        ("512.00", 2, False),
+        ("950.00", 1, False),
+    ]
+
+
+def test_a_spoken_task_with_no_day_is_still_there_after_weeks_away(installation, sources):
+    sources.memo("I need to get the car serviced. I promised Leo I'd fix his bike.", NOW)
+    installation.run()
+    assert len(installation.run(NOW + 40 * DAY)["items"]) == 2
