@@ -4,6 +4,9 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from resources.statements.words import folded
+from rules.finance.statement import Transaction
+
 
 class Run(NamedTuple):
     """How each step from one running balance to the next compares with the amounts between them."""
@@ -51,3 +54,20 @@ class Totals:
                 f"The transactions miss the closing balance by {abs(gap):,}, so some may be missing."
             )
         self.agree = not gap and self.agree is not False
+
+
+def framed_by_balances(lines: Sequence[Transaction]) -> bool:
+    """Whether the first and last lines are an opening and a closing balance, in words that we don't know."""
+    if len(lines) < 3:
+        return False
+    first, *between, last = lines
+    moved = sum(each.amount for each in between)
+    if not moved or abs(last.amount - first.amount) != abs(moved):
+        return False
+    # Small round sums add up by chance, and so do a purchase and its refund. Balances are also worded alike.
+    one, other = (set(folded(each.description).split()) for each in (first, last))
+    own = one & other - {word for each in between for word in folded(each.description).split()}
+    sizes = {abs(each.amount) for each in lines}
+    odd = sum(bool(size % 1) for size in sizes)
+    alike = one != other and any(len(word) > 3 and word.isalpha() for word in own)
+    return (len(sizes) == len(lines) > 3 and odd > 2) or (alike and len(sizes) > 2 and odd > 1)

@@ -59,7 +59,7 @@ class Lines:
             return
         if any(is_one_of(row.at(column.at), "void") for column in self._statuses):
             self._leave("void", row)
-        elif day and has_money:
+        elif day and (has_money or is_fee_alone(row, self._layout)):
             self._add(row, written[0], day)
         elif day:
             self._without_money(row)
@@ -191,6 +191,12 @@ def unnamed_money(layout: Layout) -> list[Column]:
     """Whole numbers are taken for money only where nothing else looks more like it."""
     figures = layout.of_kind("figure")
     return [c for c in figures if any(f.point != "" or f.sign or f.unit for f in c.figures)] or figures
+
+
+def is_fee_alone(row: Row, layout: Layout) -> bool:
+    """A bank's own charge may stand in the column of fees only. It takes a balance to bear that out."""
+    priced = (any(re.search("[1-9]", row.at(c.at)) for c in layout.of_kind(k)) for k in ("fee", "balance"))
+    return all(priced)
 
 
 def _has_words(row: Row) -> bool:

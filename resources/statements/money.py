@@ -7,7 +7,7 @@ from itertools import pairwise
 from resources.statements.columns import Column
 from resources.statements.figures import currency_in, figure, is_blank
 from resources.statements.ledger import Amounts, Ledger, leaning, negated
-from resources.statements.lines import unnamed_money
+from resources.statements.lines import is_fee_alone, unnamed_money
 from resources.statements.refusal import MEND_LINE, refusal
 from resources.statements.signs import as_card, directed, hint
 from resources.statements.words import has, is_one_of
@@ -99,7 +99,8 @@ def _unnamed(ledger: Ledger) -> list[tuple[Column, ...]]:
 
 def _gaps(ledger: Ledger, columns: tuple[Column, ...]) -> list[int]:
     cells = zip(ledger.lines, *map(ledger.cells, columns), strict=True)
-    return [line.row.line for line, *each in cells if all(map(is_blank, each))]
+    blank = (line.row for line, *each in cells if all(map(is_blank, each)))
+    return [row.line for row in blank if not is_fee_alone(row, ledger.layout)]
 
 
 def _balances(ledger: Ledger, taken: tuple[Column, ...]) -> list[Column | None]:

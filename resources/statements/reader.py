@@ -1,5 +1,6 @@
 """The reader of a source of statements. Numbers and work wording are taken out before anything is stored."""
 
+import re
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from resources.file_source import FileSource
 from resources.sources import Assignment, Cursor, Intake
-from resources.statements import SUFFIXES, read_statement
+from resources.statements import MOST_BYTES, SUFFIXES, read_statement
 from rules.email.boundary import mentions_work
 from rules.errors import InputError
 from rules.finance.records import STATEMENTS, BankLine, Export, StatementEnvelope, date_order_of, reading_of
@@ -19,11 +20,16 @@ from rules.records.base import Notice, sha256
 from rules.records.coverage import Outcome, SourceReport
 
 _MOST_REMARKS = 5  # in one brief
+_ANY_PURPOSE = (".txt", ".xml")
+_STATEMENT_MARK = re.compile(rb"BkToCstmr|camt\.05|OFX|^:2[05]:|^!Type|^%PDF|^PK\x03", re.MULTILINE)
+_SUM_OR_DAY = re.compile(rb"\d[.,]\d\d(?![\d.])|\d[-/.]\d\d?[-/.]\d")
+_FEWEST_FIGURES = 3
 
 
 class StatementReader(FileSource):
     suffixes = tuple(sorted(SUFFIXES))
     what = "a bank statement"
+    most_bytes = MOST_BYTES
 
     def __init__(self, assignment: Assignment) -> None:
         super().__init__(assignment)
@@ -40,7 +46,14 @@ class StatementReader(FileSource):
         return report.model_copy(update={"warnings": (*report.warnings, *self._remarked())}), position
 
     def envelopes(self, path: Path, digest: str) -> Iterator[StatementEnvelope | Outcome]:
-        statement, name = self._read(path), self.name_of(path)
+        name = self.name_of(path)
+        try:
+            statement = self._read(path)
+        except InputError:
+            if path in self.places() or not _is_stray(path):
+                raise
+            self._remarks["file_passed_over", "Passed over, as it is no bank statement."].append(name)
+            return
         accounts: defaultdict[str, list[Transaction]] = defaultdict(list)
         for transaction in statement.transactions:
             if not transaction.pending:  # it comes again once it is booked, often with another day and sum
@@ -145,6 +158,14 @@ class StatementReader(FileSource):
 
     def _is_work(self, text: str) -> bool:
         return mentions_work(text, self.job.settings.work)
+
+
+def _is_stray(path: Path) -> bool:
+    """A note or another program's file. Anything that could be a damaged statement stays a problem."""
+    if path.suffix.lower() not in _ANY_PURPOSE or path.stat().st_size > MOST_BYTES:
+        return False
+    text = path.read_bytes().replace(b"\0", b"")  # UTF-16 too
+    return not _STATEMENT_MARK.search(text) and len(_SUM_OR_DAY.findall(text)) < _FEWEST_FIGURES
 
 
 def _with_cents(amount: Decimal) -> Decimal:

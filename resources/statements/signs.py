@@ -8,7 +8,7 @@ from resources.statements.columns import Column
 from resources.statements.figures import figure
 from resources.statements.ledger import Amounts, Ledger, leaning, negated
 from resources.statements.refusal import refusal
-from resources.statements.words import folded, has, is_one_of
+from resources.statements.words import folded, has, is_one_of, phrase_in
 
 # Money out, then money in. A letter means different things in different pairs, so the usual ones come first.
 _LETTERS = ("dc", "sh", "dk", "dh", "wd", "ca", "ba", "tj", "χπ", "-+")
@@ -122,6 +122,8 @@ def _is_card(ledger: Ledger, amounts: Amounts) -> bool:
         return False
     if any(has(text, "card_payment") for text in minus):
         return len(plus) >= len(minus) or all(hint(text) >= 0 for text in minus)
+    if not ledger.layout.of_kind("balance") and _mostly_shopping(plus, minus):
+        return True
     if len(plus) > len(minus) > 0 and _only_settles(ledger, amounts):
         return True
     if not all(hint(text) > 0 or (has(text, "any_payment") and not hint(text)) for text in minus):
@@ -130,6 +132,15 @@ def _is_card(ledger: Ledger, amounts: Amounts) -> bool:
     if any(column.says(*telling) for column in ledger.layout.columns):
         return True
     return bool(minus) and sum(hint(text) < 0 for text in plus) > max(1, len(plus) / 2)
+
+
+def _mostly_shopping(plus: Sequence[str], minus: Sequence[str]) -> bool:
+    """A driver or a seller is paid by one such firm, and not by several."""
+    bought, returned = (
+        [text for text in side if has(text, "shop") and hint(text) <= 0] for side in (plus, minus)
+    )
+    several = len({phrase_in(text, "shop") for text in bought}) > 1
+    return several and len(plus) > len(minus) and len(bought) >= max(len(plus) / 5, 2 * len(returned))
 
 
 def _only_settles(ledger: Ledger, amounts: Amounts) -> bool:
@@ -144,7 +155,7 @@ def _only_settles(ledger: Ledger, amounts: Amounts) -> bool:
 
 def _may_be_a_card(ledger: Ledger, amounts: Amounts, balance: Column | None) -> bool:
     plus = [text for text, amount in zip(ledger.texts, amounts, strict=True) if amount > 0]
-    return not balance and len(plus) >= max(3, len(amounts) * 0.7) and sum(map(hint, plus)) <= 0
+    return not balance and len(plus) * 2 > len(amounts) and sum(map(hint, plus)) <= 0
 
 
 def _by_balance(

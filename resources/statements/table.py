@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from resources.statements.balances import Totals
+from resources.statements.balances import Totals, framed_by_balances
 from resources.statements.columns import Layout
 from resources.statements.days import readings, settle_days
 from resources.statements.descriptions import joined
@@ -45,6 +45,12 @@ def read_tables(form: str, sheets: Sequence[Sequence[Row]], order: DateOrder | N
         remarks += money.remarks
         read = _transactions(ledger, money, _account(section))
         read, newest = _with_balances(ledger, money, read, totals, remarks)
+        if not money.balance and framed_by_balances(read):
+            edges = on_lines([ledger.lines[at].row.line for at in (0, -1)])
+            remarks.append(
+                f"Left out as balances, since the lines between lead from one to the other: {edges}."
+            )
+            read = read[1:-1]
         _check_stated(lines, [each.amount for each in read if not each.pending], totals)
         transactions += read
         closing += newest

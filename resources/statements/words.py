@@ -28,6 +28,12 @@ def has(text: str, *lists: str) -> bool:
     return bool(text and _pattern(lists).search(folded(text)))
 
 
+def phrase_in(text: str, *lists: str) -> str:
+    """The first phrase of these lists that the text holds."""
+    found = _pattern(lists).search(folded(text))
+    return found[0] if found else ""
+
+
 def is_one_of(text: str, *lists: str) -> bool:
     return bool(text and _pattern(lists).fullmatch(folded(text)))
 

@@ -47,3 +47,9 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes(tmp_path):
             except InputError as error:
                 outcomes.add(type(error))
     assert outcomes == {Statement, InputError}
+
+
+def test_a_file_that_may_be_a_cards_is_never_read_without_a_remark(tmp_path):
+    path = tmp_path / "export"
+    path.write_text("Date,Text,Amount\n2024-03-01,OAK,6.45\n2024-03-02,ELM,-9.00\n2024-03-03,ASH,8.10\n")
+    assert "If they are purchases" in read_statement(path).remarks[0]
