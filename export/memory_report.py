@@ -1,11 +1,14 @@
 """Facts and questions as the commands print them."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 from itertools import groupby
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from resources.memory.keeper import Kept
+from rules.admin.recurrence import recurrence, recurs
+from rules.admin.survey import INTEREST
 from rules.health.supplies import supplies
 from rules.health.visits import is_question
 from rules.memory.fact import Fact, FactDate, Role, spelt
@@ -53,6 +56,8 @@ def _understood(kept: Kept, settings: Settings) -> Iterator[str]:
         yield "It is in the brief in the days before a visit, until you forget it."
     elif supply:
         yield f"The supply runs out on {spelt(supply.runs_out)} ({supply.runs_out}). You are reminded."
+    elif recurs(fact) and fact.domain in INTEREST.ledgers:
+        yield _next_turn(fact, today)
     elif not fact.dates:
         yield "No date was found, so there will be no reminder. cos search finds it."
     yield from (f"Document: {each.name}. Place: {each.location}." for each in fact.document_references)
@@ -65,6 +70,13 @@ def _understood(kept: Kept, settings: Settings) -> Iterator[str]:
     for question in kept.questions:
         yield f"Question: {question.text}"
         yield f"  To settle it, run: cos answer {question.id} 1 (or 2)"
+
+
+def _next_turn(fact: Fact, today: date) -> str:
+    if not (rule := recurrence(fact, today)):
+        return f"It recurs, but has no day to count from. To give one: cos memory amend {fact.fact_id}"
+    day = next(day for day in rule.occurrences() if day >= today)
+    return f"It recurs, and you are reminded each time. The next is {day:%a} {spelt(day)} ({day})."
 
 
 def _what_follows(dated: FactDate, fact: Fact, horizons: Horizons) -> str:

@@ -16,7 +16,8 @@ from resources.backups.encryption import Passphrase, unlock_with
 from resources.backups.reading import read_backup, room_needed, scratch_folder
 from resources.backups.records import Label, Restoration, restorations
 from resources.backups.tar_stream import BadArchive
-from resources.config import load_config
+from resources.calendars.subscription import rehomed
+from resources.config import load_config, set_values
 from resources.home import Home
 from resources.publications import receipts
 from rules.errors import CosError, InputError
@@ -39,6 +40,8 @@ def import_backup(home: Home, path: Path, at: datetime, passphrase: Callable[[],
             _check_unused(home)
             kept = {path.absolute(), *secrets_named_by(home), *secrets_named_by(Home(scratch))}
             _swap(home, scratch, aside, kept)
+            if moved := rehomed(home, load_config(home).settings.sources):
+                set_values(home, moved)
             named = secret_files(load_config(home).settings).values()
             restoration = Restoration(
                 at=at,

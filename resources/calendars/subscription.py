@@ -1,6 +1,7 @@
 """A calendar's address. Whoever has it can read the calendar, so it is kept as a password is."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from resources.credentials import read_secret
@@ -56,3 +57,13 @@ def _fetchable(address: str) -> str:
 
 def _saved_as(home: Home, name: str) -> Path:
     return home.secrets / f"{SECRET_PREFIX}{name}"
+
+
+def rehomed(home: Home, sources: Mapping[str, Source]) -> dict[str, str]:
+    """The settings that name an address which cos saved in another home, with its place in this one."""
+    changes = {}
+    for name, source in sources.items():
+        here = _saved_as(home, name)
+        if source.url_file != str(here) and Path(source.url_file).match(home.relative(here)):
+            changes[f"sources.{name}.url_file"] = str(here)
+    return changes

@@ -22,7 +22,11 @@ STAYS = frozenset(_KINDS) - {PASSPORT}
 _EXPIRY = any_of("expir*, exp, valid, runs out, ends, lapses, läuft, gültig, valable, caduca, vence")
 _NOT_THE_DOCUMENT = re.compile(r" (?:photo|application|appointment|interview|fee|form|medical|office)", re.I)
 _HOLDER = re.compile(r"(\w+)['’]s?(?: \w+){0,2} $")
-_PUT = re.compile(r"\b(?:is|are|lives?) (?:in|at|with|inside) (?:the|my|our) (?P<place>[^,;.]+)", re.I)
+_PUT = re.compile(
+    r"(?:\b(?:is|are|it['’]?s|lives?) (?:in|at|with|inside)|[,;.(] ?(?:in|inside)) (?:the|my|our) "
+    r"(?!(?:name|meantime|end|next|new year|spring|summer|autumn|fall|winter)\b)(?P<place>[^,;.)]+)",
+    re.I,
+)
 _ANSWER = re.compile(r"Where is (?:your|(?P<holder>\w+)'s) (?P<kind>[a-z ]+) kept\?.* Answer: (?P<place>.+)")
 
 
