@@ -17,6 +17,10 @@ from resources.home import HOME_VARIABLE, Home
 CODE, DAEMON, UI, ENDPOINT = "code server", "daemon", "UI", "endpoint"
 LOOPBACK = "127.0.0.1"
 
+_DAGSTER_OPTIONS = {
+    "DAGSTER_DISABLE_TELEMETRY": "1",
+    "FRESHNESS_DAEMON_INTERVAL_SECONDS": "300",  # our windows are hours long, and each look reads every asset
+}
 _LOCATION = "personal-cos"
 _LONGEST_SOCKET_PATH = 100
 _PYTHON = (sys.executable, "-P")
@@ -27,7 +31,7 @@ def environment(home: Home) -> dict[str, str]:
     """Dagster reads options from variables, and those of the operator's other projects must not reach it."""
     ours = {HOME_VARIABLE: str(home.root), "DAGSTER_HOME": str(home.dagster), "PYTHONUNBUFFERED": "1"}
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("DAGSTER_")}
-    return inherited | ours | {"DAGSTER_DISABLE_TELEMETRY": "1"}
+    return inherited | ours | _DAGSTER_OPTIONS
 
 
 @contextmanager
