@@ -39,6 +39,7 @@ class _Signs:
         self.modules: set[str] = set(listed["modules"].split())
         self.texts: set[str] = set(listed["texts"])
         self.excused: set[str] = set(listed["excused"])
+        self.harmless: set[str] = set(listed["harmless"])
         self._automaton = ahocorasick.Automaton()
         for word in self.texts | {module.rsplit(".", 1)[0] for module in self.modules}:
             self._automaton.add_word(word, word)
@@ -88,7 +89,7 @@ def scan(folders: Iterable[Path] | None = None, distribution: str = DISTRIBUTION
             ]
             for file in _modules(installed) if name not in signs.excused else ():
                 breaches += signs.breaches(Path(str(installed.locate_file(file))), file)
-    return breaches
+    return [each for each in breaches if f"{each.subject} {each.reason}" not in signs.harmless]
 
 
 def sending_code(home: Home, _settings: Settings, _run: Run) -> Iterator[Notice]:
