@@ -6,6 +6,8 @@ from datetime import date, datetime, timedelta
 from functools import cached_property
 from itertools import takewhile
 
+from pydantic import Field
+
 from cos_assets.domains import DOMAINS
 from fixtures.labelled import fitted_cases, score
 from resources import layout
@@ -27,6 +29,7 @@ from rules.records.envelope import Citation
 from rules.records.finding import Finding
 from rules.records.run import Guard, Stage
 from rules.records.settings import Settings
+from rules.records.usage import CallResult, Usage
 
 
 class Example(Record):
@@ -45,6 +48,8 @@ class FeatureStatus(Record):
     additions: tuple[Example, ...]  # newest first
     withheld: dict[Fault, int]
     changes: tuple[FeatureChange, ...]
+    calls: int = 0  # to a model server
+    failed_calls: dict[CallResult, int] = Field(default_factory=dict)
 
 
 class FeatureReport:
@@ -56,6 +61,7 @@ class FeatureReport:
     def status(self, feature: Feature) -> FeatureStatus:
         settings, model = self._settings, pinned_models(self._settings).get(feature)
         additions, withheld = list(self._examples(feature)), self._withheld(feature)
+        calls = [call.result for call in self._calls if feature in call.tasks]
         met = []
         if model is not None:
             trial = self._trial(feature, len(additions), withheld.total())
@@ -69,6 +75,8 @@ class FeatureReport:
             additions=tuple(additions),
             withheld=dict(withheld),
             changes=tuple(each for each in feature_changes(self._home) if each.flag.startswith(feature)),
+            calls=len(calls),
+            failed_calls=Counter(result for result in calls if result is not CallResult.ANSWERED),
         )
 
     def caps(self) -> list[Cap]:
@@ -135,6 +143,11 @@ class FeatureReport:
                 except DamagedArtefact:
                     continue
         return found
+
+    @cached_property
+    def _calls(self) -> list[Usage]:
+        calls = usage_ledger(self._home)
+        return [call for call in calls if self._day(call.at) >= self._since and call.at <= self._at]
 
     @cached_property
     def _runs(self) -> dict[str, bool]:

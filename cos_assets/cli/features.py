@@ -69,6 +69,9 @@ def _lines(status: "FeatureStatus", everything: bool) -> Iterator[str]:
     for change in status.changes[-1:]:
         switch = f"{change.flag} = {str(change.value).lower()}"
         yield f"  Last switch: {switch} ({change.at:%Y-%m-%d}, {change.how})."
+    if failed := status.failed_calls:
+        causes = ", ".join(f"{result.replace('_', ' ')} {count}" for result, count in failed.items())
+        yield f"  {sum(failed.values())} of {counted(status.calls, 'call')} failed: {causes}."
     if status.withheld:
         yield f"  Withheld for: {', '.join(f'{fault} {count}' for fault, count in status.withheld.items())}."
     if status.additions:

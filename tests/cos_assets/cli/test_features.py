@@ -4,7 +4,7 @@ from datetime import timedelta
 from resources.feature_changes import feature_changes
 from tests.support.enriched import BILL, ODD_SENTENCE, note, use_model, without_verifier
 from tests.support.installation import NOW
-from tests.support.model_server import answering, lying, raising
+from tests.support.model_server import answering, failing, lying, raising
 
 
 def day(number):
@@ -109,3 +109,16 @@ def test_an_uncovered_language_gets_a_label_and_no_free_text(installation, model
     with_a_raise(installation, model_server, features__model_labels_visible=True)
     assert (model_server.subjects[0], model_server.requests[0].asked) == ("Avviso", ["label"])
     assert f'Model inference: it may set a deadline (from "{text}")' in installation.brief()
+
+
+def test_failed_calls_are_counted_by_cause(installation, model_server):
+    model_server.behaviour = failing(500)
+    use_model(installation, model_server)
+    installation.deliver(note())
+    installation.run()
+    labels = features(installation, NOW)["model_labels"]
+    assert (labels["calls"], labels["failed_calls"]) == (1, {"server_error": 1})
+    assert (
+        "1 of 1 call failed: server error 1." in installation.cos("features", "--at", NOW.isoformat()).stdout
+    )
+    assert features(installation, day(15))["model_labels"]["calls"] == 0
