@@ -145,6 +145,22 @@ def contradict(fact_id: str, words: tuple[str, ...], at: datetime, as_json: bool
 
 @memory.command()
 @_fact_argument
+@click.argument("domain")
+@at_option
+@json_option
+def move(fact_id: str, domain: str, at: datetime, as_json: bool) -> None:
+    """Put a fact in another domain, which decides whether assistants see it. It gets a new id.
+
+    \b
+    Example:
+      cos memory move f7kq2m9x health
+    """
+    keeper = opened_keeper(at)
+    report_kept(keeper, keeper.move(fact_id, domain), as_json)
+
+
+@memory.command()
+@_fact_argument
 @at_option
 @json_option
 def forget(fact_id: str, at: datetime, as_json: bool) -> None:

@@ -105,10 +105,34 @@ class Keeper:
         """Returns the fact that was forgotten."""
         with self._lock():
             old = self._standing(fact_id)
-            retraction = self._blank(old.domain, self.via).model_copy(update={"retracts": (old.fact_id,)})
-            fact_ledger(self.home, old.domain).append(retraction)
-            audit(self.home, self.at, self.via, "forget", old.fact_id, retraction=retraction.fact_id)
+            self._retract("forget", old)
             return old
+
+    def move(self, fact_id: str, domain: str) -> Kept:
+        """Its dates stay as they were read. A crash can double it, but never lose it."""
+        with self._lock():
+            old = self._standing(fact_id)
+            there = self.understand(old.statement, domain)
+            if there.domain == old.domain:
+                return Kept(old, is_new=False)
+            fields = {
+                "first_id": old.first_id or old.fact_id,
+                "effective_at": old.effective_at,
+                "confidence_basis": old.confidence_basis,
+                "reminds": old.reminds,
+            }
+            kept = self._append(
+                "move",
+                replace(there, dates=old.dates, subject=there.subject if there.redacted else old.subject),
+                fields=fields,
+            )
+            self._retract("move", old)
+            return kept
+
+    def _retract(self, action: str, old: Fact) -> None:
+        retraction = self._blank(old.domain, self.via).model_copy(update={"retracts": (old.fact_id,)})
+        fact_ledger(self.home, old.domain).append(retraction)
+        audit(self.home, self.at, self.via, action, old.fact_id, retraction=retraction.fact_id)
 
     def answer(self, question_id: str, text: str) -> Kept:
         with self._lock():

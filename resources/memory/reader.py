@@ -39,7 +39,8 @@ class FactReader:
             position[domain] = {"facts": len(facts.records), "unreadable": len(unreadable)}
             warnings += self._losses(domain, (cursor or {}).get(domain, {}), len(facts.records), unreadable)
             due += reminders(facts, today)
-        self._store(due, intake)
+        kept = {each.series for each in due if each.date}  # a fact that has moved is not withdrawn
+        self._store([each for each in due if each.date or each.series not in kept], intake)
         report = self.probe().model_copy(update={"proofs": tuple(proofs), "warnings": tuple(warnings)})
         return report, position
 
