@@ -11,10 +11,11 @@ from resources.memory.questions import Questions
 from rules.errors import InputError
 from rules.memory.fact import Fact, Role
 from rules.records.base import sha256
-from rules.records.evaluation import Fault
+from rules.records.evaluation import Fault, Period
 from rules.records.settings import Settings
 
 _SAMPLE = 50
+_MONTHLY_SAMPLE = 500
 
 
 def memory_quality(inquiry: Inquiry) -> Iterator[Observation]:
@@ -53,7 +54,8 @@ def _agreement(inquiry: Inquiry, standing: list[Fact]) -> Iterator[Observation]:
     """The source of a date is the statement, so that is read again as of its own day."""
     # An answer's statement is put together from parts that were said on different days.
     stated = [fact for fact in standing if fact.dates and not fact.source.source_id.startswith("question:")]
-    sample = sorted(stated, key=lambda fact: sha256(f"{fact.fact_id} {inquiry.at}"))[:_SAMPLE]
+    size = _MONTHLY_SAMPLE if inquiry.period is Period.MONTHLY else _SAMPLE
+    sample = sorted(stated, key=lambda fact: sha256(f"{fact.fact_id} {inquiry.at}"))[:size]
     differing = [fact for fact in sample if not _agrees(inquiry, fact)]
     yield Figure("sampled_agreement", 1 - len(differing) / len(sample) if sample else None)
     for fact in differing:
@@ -70,7 +72,7 @@ def _agrees(inquiry: Inquiry, fact: Fact) -> bool:
     # With neither a date order nor a work boundary, since both may have been set since.
     settings = Settings(timezone=inquiry.settings.timezone)
     try:
-        again = Keeper(inquiry.home, settings, fact.recorded_at).understand(fact.statement, fact.domain)
+        again = Keeper(inquiry.home, settings, fact.effective_at).understand(fact.statement, fact.domain)
     except InputError:
         return False
     days = {day for each in again.dates for day in each.days}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from cos_assets.evaluation import catalogue, comparison, installation, ledgers, outlook, recall, storage
 from cos_assets.evaluation.inquiry import Figure, Inquiry, Observation, Probe, Risk, inquire
 from cos_assets.evaluation.memory import memory_quality
+from cos_assets.evaluation.slow_domains import slow_domains
 from cos_assets.evaluation.summary import summary
 from resources.home import Home
 from resources.processes import Failure
@@ -29,6 +30,7 @@ _WEEKLY: tuple[Probe, ...] = (
     recall.work_boundary,
     ledgers.unflagged_mail,
     memory_quality,
+    slow_domains,
 )
 _MONTHLY: tuple[Probe, ...] = (*_WEEKLY, outlook.trends, outlook.risks, ledgers.proposals)
 _PROBES = {Period.DAILY: _DAILY, Period.WEEKLY: _WEEKLY, Period.MONTHLY: _MONTHLY}

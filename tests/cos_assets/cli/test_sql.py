@@ -7,12 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cos_assets.evaluation.slow_domains import slow_domains
 from export.text_table import text_table
 from resources.own_secrets import own_secret
 from resources.warehouse.query import ask
 from resources.warehouse.scripts import scripts
 from rules.errors import InputError
-from tests.support.evaluated import BILL, LETTER, evaluated, failing, run_slots
+from tests.support.evaluated import BILL, LETTER, evaluated, failing, probed, run_slots
 from tests.support.installation import Installation
 
 EVERY_VIEW = " union all ".join(
@@ -138,3 +139,32 @@ def test_the_manual_lists_each_view_with_its_columns_and_its_examples_run(used):
         assert f"| `{view['name']}` | {view['purpose']} | {', '.join(view['columns'])} |" in manual
     examples = re.findall(r"```sql\n(.*?)```", manual, re.DOTALL)
     assert examples and all(rows(used, example) for example in examples)
+
+
+def test_receipts_surveys_and_transactions_can_be_queried(installation, tmp_path):
+    (bank := tmp_path / "bank").mkdir()
+    lines = ["Date,Description,Amount", "2026-07-20,CORNER CAFE,-4.80", "2026-07-20,CORNER CAFE,-4.80"]
+    (bank / "early.csv").write_text("\n".join(lines))
+    (bank / "late.csv").write_text("\n".join([*lines, "2026-07-24,WAGES,900.00"]))
+    installation.configure(sources__bank={"kind": "statements", "path": str(bank)})
+    installation.deliver(BILL)
+    run_slots(installation, ["17:30"])
+    installation.configure(sources__bank__currency="AUD")
+    run_slots(installation, ["21:30"])
+
+    money = rows(installation, "select amount, currency from transactions")
+    assert [(*row.values(),) for row in money] == [("-4.80", "AUD"), ("-4.80", "AUD"), ("900.00", "AUD")]
+    assert (
+        rows(installation, "select domain, day from surveys")
+        == [{"domain": "finance", "day": "2026-07-29"}] * 2
+    )
+    listed = [
+        (each["receipt_id"], each["state"])
+        for each in json.loads(installation.cos("receipts", "--json").stdout)
+    ]
+    assert listed and listed == [
+        (*row.values(),) for row in rows(installation, "select receipt_id, state from receipts")
+    ]
+
+    measures = {each.name: each.parts for each in probed(installation, slow_domains).measures}
+    assert measures["slow_domain_age_days"] == {"finance": 0}
