@@ -36,7 +36,7 @@ def rows(folder):
     for name, cost in zip(commands, costs, strict=True):
         yield Row(f"`cos {name}` after three years, beside `import dagster`, CPU", peer.cpu, cost.cpu, 0.25)
 
-    ours, dagster = old.sizes()
+    ours, _ = old.sizes()
     old.run(messages=0)
     now_ours, now_dagster = old.sizes()
     latest = old.installation.latest()
