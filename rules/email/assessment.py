@@ -4,17 +4,19 @@ from dataclasses import dataclass
 from datetime import date, time
 from decimal import Decimal
 
-from rules.amounts import FoundAmount
 from rules.dates import FoundDate
 from rules.email import scorer
-from rules.email.balances import falls_due_soon, nothing_owed, paid_on
-from rules.email.deadline import binding_date, earliest, happening_date, only_near_date, referred_date
+from rules.email.balances import falls_due_soon, nothing_owed
+from rules.email.deadline import (
+    earliest,
+)
 from rules.email.envelope import MailContent
 from rules.email.genre import message_facts
 from rules.email.matching import Matched, Matcher
 from rules.email.opener import Opened
-from rules.email.owed import identifiers, only_sum, sum_at_stake
+from rules.email.owed import identifiers
 from rules.email.pack import Level, Pack, Rule
+from rules.email.particulars import implied_deadline, is_over, its_day, stated_amount, stated_deadline, topic
 from rules.email.reading import Reading
 from rules.email.sender import Sender
 from rules.email.signs import SignReader
@@ -24,21 +26,6 @@ from rules.horizons import DEADLINE_KINDS, standing
 from rules.records.base import Visibility
 from rules.records.finding import Kind, Match, Payment
 from rules.records.settings import Horizons
-
-_MONEY_WORDS = (
-    "bill",
-    "card",
-    "duty",
-    "fee",
-    "owed_label",
-    "pay",
-    "payment",
-    "renew",
-    "sum_label",
-    "toll",
-    "total_after",
-    "trial",
-)
 
 
 @dataclass(frozen=True)
@@ -98,9 +85,9 @@ class Assessor:
         if not matches and scorer.verdict(signs, (), self._pack, wording) is Visibility.NOTE:
             return Assessment(unread_language=unread)
         doubted = scorer.doubted(signs, matches, reading, self._pack, wording)
-        over = [match for match in matches if _is_over(reading, match, sent_on)]
+        over = [match for match in matches if is_over(reading, match, sent_on)]
         matches = [match._replace(unsure=True) if match in doubted + over else match for match in matches]
-        due = _deadline(reading, matches, sent_on)
+        due = stated_deadline(reading, matches, sent_on)
         matches.sort(key=lambda match: self._weight(match, due, sent_on), reverse=True)
         evidence = [Match(rule_id=m.rule.id, sentence=reading.quote(m.sentences[0])) for m in matches]
         verdict = scorer.verdict(signs, matches, self._pack, wording)
@@ -116,12 +103,12 @@ class Assessor:
             evidence.insert(len(matches[0].sentences[:1]), Match(rule_id=rule_id, sentence=why))
         if not matches:
             return Assessment(unread_language=unread)
-        first, amount = matches[0], _amount(reading, matches)
-        happens = _its_day(reading, first, sent_on)
+        first, amount = matches[0], stated_amount(reading, matches, due)
+        happens = its_day(reading, first, sent_on)
         return Assessment(
             rules=tuple(match.rule for match in matches),
             unsure=first.unsure,
-            about=_about(reading, first),
+            about=topic(reading, first),
             evidence=tuple(evidence),
             due=due if first.rule.binds else None,
             happens=happens,
@@ -154,7 +141,7 @@ class Assessor:
             return None
         options = [Matched(self.rules["general.signals"])]
         if verdict is Visibility.ACT:
-            due = due or binding_date(reading, (), sent_on, cued=True) or only_near_date(reading, sent_on)
+            due = due or implied_deadline(reading, sent_on)
             # A rule that matched in doubt still knows best what the matter is.
             options += [match._replace(unsure=False) for match in matches if match.unsure]
             options.append(Matched(self.rules["general.strong-signals"]))
@@ -175,62 +162,3 @@ class Assessor:
         urgent = is_urgent(rule, due)
         level = standing(rule.kind, deadline, sent_on, self._horizons, urgent=urgent, capped=False)
         return level or Visibility.REVIEW, urgent or deadline is not None
-
-
-def _is_over(reading: Reading, match: Matched, sent_on: date) -> bool:
-    """A change to a trip that has already been made is history."""
-    if not (match.rule.happens and match.rule.binds) or "missed" in reading.spans:
-        return False
-    dated = any(map(reading.dates, match.sentences))
-    return dated and all(
-        max(day.candidates, default=earliest(day)) < sent_on for day in reading.opening_dates
-    )
-
-
-def _its_day(reading: Reading, match: Matched, sent_on: date) -> FoundDate | None:
-    if match.rule.payment is Payment.PAID:
-        return paid_on(reading, match.sentences, sent_on)
-    return happening_date(reading, match.sentences, sent_on) if match.rule.happens else None
-
-
-def _about(reading: Reading, match: Matched) -> str:
-    named = (name for each in match.sentences for name in match.rule.titles if reading.says(each, name))
-    return next(named, "")
-
-
-def _amount(reading: Reading, matches: list[Matched]) -> FoundAmount | None:
-    rule, sentences, _ = matches[0]
-    if rule.kind is Kind.PAYMENT:
-        return sum_at_stake(reading, sentences, paid=not rule.automatic)
-    stating = [match for match in matches if match.rule.kind is Kind.BILL]
-    if not stating and rule.binds and rule.kind is not Kind.EVENT and "refund" not in reading.spans:
-        about_money = (
-            not reading.spans.keys().isdisjoint(_MONEY_WORDS)
-            or not sentences
-            or any(map(reading.amounts, sentences))
-        )
-        stating = matches if about_money else []
-    places = [sentence for match in stating for sentence in match.sentences]
-    return (sum_at_stake(reading, places, paid=False) or only_sum(reading)) if stating else None
-
-
-def _deadline(reading: Reading, matches: list[Matched], sent_on: date) -> FoundDate | None:
-    binding = [match for match in matches if match.rule.binds]
-    binding = [match for match in binding if not match.unsure] or binding
-    if not binding:
-        return None
-    every = [sentence for match in binding for sentence in match.sentences]
-    if found := binding_date(reading, every, sent_on, cued=True):
-        return found
-    # The day on which a payment failed or a flight was to leave is not a deadline.
-    timed = [each for match in binding if match.rule.level is not Level.ACT for each in match.sentences]
-    if timed and (found := binding_date(reading, timed, sent_on, cued=False)):
-        return found
-    summons = reading.spans.get("attend", [])[:9]
-    if summons and any(match.rule.kind is Kind.LEGAL for match in binding):
-        return happening_date(reading, [reading.sentence(start) for start, _ in summons], sent_on)
-    if not timed:
-        return None
-    day = only_near_date(reading, sent_on)
-    threatened = day and reading.says(reading.sentence(day.start), "consequence", "ultimatum")
-    return referred_date(reading, sent_on) or (day if threatened else None)

@@ -67,6 +67,11 @@ def _in_marketing(
         and has_deadline(reading, sentence)
     ):
         return False
+    binds = (yours and reading.says(sentence, "obliged")) or (
+        reading.says(sentence, "due") and reading.amounts(sentence)
+    )
+    if binds and has_deadline(reading, sentence):
+        return False
     if not yours:
         return None
     if rule.in_marketing:
@@ -83,7 +88,17 @@ def _in_broadcast(
     leads = (
         not any(reading.has(name, 0, sentence[1]) for name in _PITCH) and sentence[0] < reading.opening_end
     )
-    if leads and yours and "reassured" not in facts and ("pitch" not in facts or "individual" in facts):
+    asked = (
+        "pitch" not in facts
+        and reading.says(sentence, "request", "obliged")
+        and has_deadline(reading, sentence)
+    )
+    if (
+        leads
+        and (yours or asked)
+        and "reassured" not in facts
+        and ("pitch" not in facts or "individual" in facts)
+    ):
         return True
     spoken_to = yours or "individual" in facts or reading.says(sentence, "request", "obliged")
     return False if spoken_to or "pitch" not in facts else None

@@ -10,7 +10,8 @@ from rules.email.stance import asserted, is_imperative
 
 _MOST_SENTENCES = 40
 _NEAR_DAYS = 7
-_CUES = ("due_label", "by", "without_payment")
+_CUES = ("due_label", "by", "without_payment", "beyond")
+_THREATS = ("consequence", "suspended", "debt_collection")
 _LABELLED, _CUED, _PLAIN = 4, 3, 1
 
 
@@ -75,10 +76,13 @@ def _exact(chosen: FoundDate, others: list[FoundDate], sent_on: date) -> FoundDa
 
 
 def referred_date(reading: Reading, sent_on: date) -> FoundDate | None:
-    """The day that "by then" points back to."""
-    for start, _ in reading.within("by_then", 0, reading.opening_end)[:1]:
-        earlier = [day for day in reading.opening_dates if day.end <= start and earliest(day) > sent_on]
-        return earlier[-1] if earlier else None
+    """The day that "by then", or "by 3 pm" with no day of its own, points back to."""
+    for name, days_on in (("by_then", 1), ("by_clock", 0)):
+        for start, _ in reading.within(name, 0, reading.opening_end)[:1]:
+            earlier = [day for day in reading.opening_dates if day.end <= start]
+            ahead = [day for day in earlier if (earliest(day) - sent_on).days >= days_on]
+            if ahead and (days_on or not reading.dates(reading.sentence(start))):
+                return ahead[-1]
     return None
 
 
@@ -87,9 +91,29 @@ def only_near_date(reading: Reading, sent_on: date) -> FoundDate | None:
     ahead = {
         day.date: day
         for day in reversed(reading.opening_dates)
-        if day.date and day.date > sent_on and _cue(reading, day)
+        if day.date and day.date > sent_on and _cue(reading, day) and not is_payday(reading, day)
     }
     return next((day for day in ahead.values() if len(ahead) == 1 and is_near(day, sent_on)), None)
+
+
+def is_promised(reading: Reading, sentence: Span) -> bool:
+    """Whether the sentence gives the day by which the writer, and not the reader, will do something."""
+    if reading.says(sentence, "refund"):
+        asks = reading.says(sentence, "request", "obliged", "need", "deadline_word", "repay")
+    else:
+        promised = reading.says(sentence, "their_promise")
+        asks = not promised or reading.says(sentence, "request", "ultimatum", "due_label", "sum_label")
+    return not (asks or is_imperative(reading, sentence))
+
+
+def requested_date(reading: Reading, sent_on: date) -> FoundDate | None:
+    """The near day in a request with no "by", as in "please do it today"."""
+    for day in reading.opening_dates:
+        sentence = reading.sentence(day.start)
+        asks = reading.says(sentence, "request", "wants_answer") or is_imperative(reading, sentence)
+        if asks and is_near(day, sent_on) and _cue(reading, day) and not reading.says(sentence, "courtesy"):
+            return day
+    return None
 
 
 def is_near(day: FoundDate, sent_on: date) -> bool:
@@ -110,11 +134,15 @@ def happening_date(reading: Reading, matched: Iterable[Span], sent_on: date) -> 
     return next((day for day in stated if earliest(day) > sent_on), None)
 
 
+def is_payday(reading: Reading, day: FoundDate) -> bool:
+    """Whether it is the day on which money comes to the reader."""
+    sentence = reading.sentence(day.start)
+    return reading.says(sentence, "refund") and is_promised(reading, sentence)
+
+
 def _stands_alone(reading: Reading, day: FoundDate, sentence: Span, cue: int) -> bool:
     """Whether a deadline outside the matched sentences is the operator's too."""
-    if reading.says(sentence, "their_promise") and not reading.says(
-        sentence, "ultimatum", "request", "due_label", "sum_label"
-    ):
+    if is_promised(reading, sentence):
         return False
     if reading.says(sentence, "promotion") and cue < _LABELLED:
         return False
@@ -132,6 +160,8 @@ def _cue(reading: Reading, day: FoundDate) -> int:
     if other and (not nearest or (other[1], -other[0]) > (nearest[1], -nearest[0])):
         return 0
     if reading.before("without_payment", day.start, 5):
+        return _CUED
+    if reading.before("beyond", day.start, 0) and reading.says(reading.sentence(day.start), *_THREATS):
         return _CUED
     if label or reading.after("due_after", day.end, 1):
         return _LABELLED

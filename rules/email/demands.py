@@ -20,11 +20,21 @@ def makes_demand(reading: Reading) -> bool:
     return any(_is_demand(reading, span, reading.sentence(span[0])) for span in places)
 
 
+def is_left_unpaid(reading: Reading) -> bool:
+    """Whether, after taking something back, the mail goes on to say that a debt of the reader's stands."""
+    start = max((end for _, end in reading.spans.get("retraction", ())), default=reading.opening_end)
+    debts = [
+        (span, reading.sentence(span[0])) for span in reading.within("unpaid", start, reading.opening_end)
+    ]
+    return any(reading.says(each, "you") and asserted(reading, span, each) for span, each in debts[:_MOST])
+
+
 def _is_demand(reading: Reading, span: Span, sentence: Span) -> bool:
     if reading.says(sentence, "condition", "negation", *_IDLE):
         return False
     asks = reading.says(sentence, *_ASKING) and reading.says(sentence, "action", "pay")
-    bills = reading.says(sentence, "due") and any(each.value > 0 for each in reading.amounts(sentence))
+    stated = reading.says(sentence, "due") and not reading.says(sentence, "subject")
+    bills = stated and any(each.value > 0 for each in reading.amounts(sentence))
     return (asks or bills) and has_deadline(reading, sentence) and asserted(reading, span, sentence)
 
 

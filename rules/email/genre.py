@@ -2,17 +2,18 @@
 
 import re
 
-from rules.email.demands import makes_demand
+from rules.email.demands import is_left_unpaid, makes_demand
 from rules.email.envelope import MailContent
 from rules.email.opener import Opened
 from rules.email.reading import Reading
+from rules.email.relief import lifts_a_burden
 from rules.email.sender import Sender
 from rules.email.stance import asserted
 
 _MARKETING_FROM, _LEADING, _MANY = 3, 2, 5
 _LABEL_GAP, _GREETING_REACH = 12, 200  # characters
 _ALL_CLEAR = ("no_action", "nothing_due", "autopay", "retraction")
-_PUBLIC = ("authority", "court", "immigration", "public_office")
+_PUBLIC = ("authority", "court", "fine", "immigration", "public_office")
 _GREETING = re.compile(
     r"""(?i: hi | hello | hey | dear | good\ \w+ | kia\ ora
            | hallo | guten\ \w+ | liebe[rs]? | sehr\ geehrter? | grüezi | moin
@@ -30,9 +31,10 @@ def message_facts(opened: Opened, content: MailContent, sender: Sender, *, numbe
     greeted = _is_greeted(opened.words.body)
     record = numbered or _is_record(reading)
     pitch = sender.markets or "promotion" in reading.spans or "editorial" in reading.spans
-    cleared = _gives_all_clear(reading)
+    relieved = lifts_a_burden(reading)
+    cleared = relieved or _gives_all_clear(reading)
     # An all-clear beside a plain demand is about something else.
-    overruled = cleared and makes_demand(reading)
+    overruled = cleared and (makes_demand(reading) or is_left_unpaid(reading))
     facts = {
         "person": person,
         "organisation": not person,
@@ -44,6 +46,7 @@ def message_facts(opened: Opened, content: MailContent, sender: Sender, *, numbe
         "individual": record or greeted or sender.serves,
         "reassured": reading.has("routine", *reading.subject) or (cleared and not overruled),
         "demand": overruled,
+        "relief": relieved and not overruled,
         "pitch": pitch,
         "greeted": greeted,
         "markets": sender.markets,

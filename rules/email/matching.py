@@ -132,7 +132,7 @@ def _fits(
     unmet = [group for group in pattern.in_sentence if names.isdisjoint(group)]
     if any(map(_COSTLY.isdisjoint, unmet)) or (
         "marketing" in facts
-        and names.isdisjoint(("you", "request"))
+        and names.isdisjoint(("you", "request", "due"))
         and bool(unmet)
         and not rule.phrases
         and rule.level is not Level.NOTE

@@ -8,6 +8,7 @@ from rules.email.phrases import Span
 from rules.email.reading import Reading
 
 _MOST = 60
+_OF_THE_DAY = 6  # outweighs any label but a total's
 _NUMBER = re.compile(
     r"""[\s:\#.°º(-]{0,4}
         (?: (?:number|no|nr|num|id|n[°ºo]|n\.º|n[uú]mero|ref|reference|is|ist|lautet|est|es|ending(?:\ in)?)\b
@@ -22,8 +23,10 @@ _DATE_LIKE = re.compile(
 )
 
 
-def sum_at_stake(reading: Reading, matched: Collection[Span], *, paid: bool) -> FoundAmount | None:
-    """The sum that is owed, or with `paid` the sum that was paid."""
+def sum_at_stake(
+    reading: Reading, matched: Collection[Span], *, paid: bool, dated: Span | None = None
+) -> FoundAmount | None:
+    """The sum that is owed, or with `paid` the sum that was paid. `dated` is the deadline's sentence."""
     label, opposite = ("paid_label", "owed_label") if paid else ("owed_label", "paid_label")
     amounts = reading.all_amounts[:_MOST]
     if not amounts:
@@ -39,14 +42,30 @@ def sum_at_stake(reading: Reading, matched: Collection[Span], *, paid: bool) -> 
             reading.has(name, sentence[0], amount.start) for name in ("condition", "afterwards")
         )
         if amount.value > 0 and weight >= 0:
+            weight += _OF_THE_DAY * (sentence == dated and _has_rival_day(reading, sentence, matched))
             # Of equals, a table's total is its largest line, and a sentence leads with the sum that matters.
             leads = reading.amounts(sentence)[:1] in ([], [amount])
             ranked.append(((weight, leads), amount.value, -amount.start, amount))
     if not ranked:
         return None
     best = max(ranked, key=lambda entry: entry[:3])
-    # Several sums with nothing to choose between them are a price list.
-    return None if best[0][0] == 0 and len({entry[1] for entry in ranked}) > 1 else best[3]
+    # Several sums with nothing to choose between them are a price list, unless they add up.
+    return _result(amounts) if best[0][0] == 0 and len({entry[1] for entry in ranked}) > 1 else best[3]
+
+
+def _has_rival_day(reading: Reading, dated: Span, matched: Collection[Span]) -> bool:
+    """Whether another sum falls due at another time, as a second instalment does."""
+    others = (each for each in matched if each != dated and each[0] > reading.subject[1])
+    return any(reading.amounts(each) and reading.says(each, "due", "by") for each in others)
+
+
+def _result(amounts: list[FoundAmount]) -> FoundAmount | None:
+    """The sum that those above it come to, added together or taken from the first."""
+    values = [amount.value for amount in amounts]
+    for count in reversed(range(2, len(values))):
+        if values[count] > 0 and values[count] in (sum(values[:count]), values[0] - sum(values[1:count])):
+            return amounts[count]
+    return None
 
 
 def only_sum(reading: Reading) -> FoundAmount | None:
@@ -76,11 +95,15 @@ def _weight(reading: Reading, amount: FoundAmount, label: str, opposite: str) ->
     weight = max(near)[2] if near else 0
     if reading.after("other_sum_after", amount.end, 0):
         return min(weight, -1) if weight < 5 else weight - 2
-    return (
-        max(weight, 5)
-        if weight >= 0 and label == "owed_label" and reading.after("owed_after", amount.end, 2)
-        else weight
-    )
+    if label != "owed_label":
+        return weight
+    if weight < 0:  # even a tax or a fee is the sum, when it "is payable" and nothing else is
+        return (
+            -1
+            if reading.after("owed_after", amount.end, 0) and reading.after("due", amount.end, 2)
+            else weight
+        )
+    return max(weight, 5) if reading.after("owed_after", amount.end, 2) else weight
 
 
 def _sum_between(reading: Reading, start: int, end: int) -> bool:

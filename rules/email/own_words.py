@@ -29,6 +29,7 @@ _WRAP = re.compile(r"\n(?![\n*•-])(?<!\n\n)(?<=[^\n]{55}\n)(?![A-ZÀ-Ý][^\n:.
 _MARK = re.compile(r"\n(?:>|--|__|(?<=:\n)|\*?From:|Von:|De ?:)")
 _ODD_SPACES = ("\t", "\r", "\xa0", "\u202f", "\u2009", "  ")
 _SPACE_AT_BREAK = re.compile(r"\n(?: |(?<= \n))")
+_LEADER = re.compile(r"(?<=[\w)]) {0,3}\.{4,80}(?!\.) {0,3}(?=[^\n\d]{0,12}\d)")  # "To pay ....... £31.62"
 _INVISIBLE = ("\xad", "\u200b", "\u200c", "\u200d", "\u2060", "\ufeff", "\u034f")
 
 
@@ -75,6 +76,8 @@ def _tidy(text: str) -> str:
         text = unicodedata.normalize("NFC", text)
         for mark in _INVISIBLE:
             text = text.replace(mark, "")
+    if "...." in text:
+        text = _LEADER.sub(": ", text)
     if any(map(text.__contains__, _ODD_SPACES)) or _SPACE_AT_BREAK.search(text):
         return "\n".join(" ".join(line.split()) for line in text.splitlines())
     return text

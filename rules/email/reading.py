@@ -41,8 +41,11 @@ class Reading:
                 spans[name].append(span)
         self.spans = dict(spans)
         # "By" is everywhere, and is a cue only before a day.
-        if cues := [(a, b) for a, b in self.spans.pop("by", ()) if self.may_name_a_day(a, b + _CUE_REACH)]:
-            self.spans["by"] = cues
+        for name in ("by", "beyond"):
+            if cues := [
+                (a, b) for a, b in self.spans.pop(name, ()) if self.may_name_a_day(a, b + _CUE_REACH)
+            ]:
+                self.spans[name] = cues
         for name in ("promotion", "editorial") if "|" in text else ():
             if prose := [span for span in self.spans.pop(name, ()) if not self.in_menu(*span)]:
                 self.spans[name] = prose

@@ -10,6 +10,7 @@ from rules.records.base import Visibility
 from rules.records.finding import Kind
 
 _SHOWN = 6
+_TERSE = 100  # characters
 _DEMANDS = ("setback", "near deadline", "ask with near date", "at_once", "stake")
 _PRESSING = {
     Kind.APPOINTMENT: ("setback", "apology", "alternative"),
@@ -23,32 +24,37 @@ def doubted(
     signs: frozenset[str], matches: Sequence[Matched], reading: Reading, pack: Pack, wording: int = 0
 ) -> list[Matched]:
     """The matches to hold at review, as the mail is of another sort: an offer, a story or an all-clear."""
-    signals, scorer = pack.signals, pack.scorer
     sure = [match for match in matches if not match.unsure and _may_be_doubted(match.rule, signs)]
     if not sure or ("demand" in signs and signs.isdisjoint(_IMPERSONAL)):
         return []
-    score = total(signs, scorer.weights) + wording
-    if buried := [match for match in sure if all(is_buried(reading, each) for each in match.sentences)]:
-        if any(speaks_for_itself(reading, each) for match in buried for each in match.sentences):
-            return [] if signs.isdisjoint(_IMPERSONAL) or score >= scorer.doubt_below else sure
-        if buried == sure and score < scorer.certain_from:
-            return sure
+    least = _least_score(signs, sure, reading, pack)
+    return sure if least is not None and total(signs, pack.scorer.weights) + wording < least else []
+
+
+def _least_score(signs: frozenset[str], sure: Sequence[Matched], reading: Reading, pack: Pack) -> int | None:
+    """The score that the matches need, or None if nothing speaks against them."""
+    signals, scorer = pack.signals, pack.scorer
+    sentences = [each for match in sure for each in match.sentences]
+    buried = [each for each in sentences if is_buried(reading, each)]
+    if any(speaks_for_itself(reading, each) for each in buried):
+        return None if signs.isdisjoint(_IMPERSONAL) else scorer.doubt_below
+    if buried == sentences:
+        return scorer.certain_from
     asked = "person" in signs and any(match.rule.addressed for match in sure)
     billed = any(
-        reading.says(each, "own_payment", "still_owed") and reading.amounts(each)
-        for match in sure
-        for each in match.sentences
+        reading.says(each, "own_payment", "still_owed") and reading.amounts(each) for each in sentences
     )
     trusted = asked or billed or "record" in signs or {"official", "you"} <= signs
-    if signs.isdisjoint(signals.all_clear) and (trusted or signs.isdisjoint(signals.doubt_grounds)):
-        return []
     # A subject alone may be a pun, and a sentence with no "you" may be about anyone.
-    body = [each for match in sure for each in match.sentences if each[0] >= reading.subject[1]]
+    body = [each for each in sentences if each[0] >= reading.subject[1]]
+    headline = not body and signs.isdisjoint(("individual", "person")) and len(reading.text) > _TERSE
+    suspect = headline or not signs.isdisjoint(signals.doubt_grounds)
+    if signs.isdisjoint(signals.all_clear) and (trusted or not suspect):
+        return None
     direct = "mailshot" not in signs and any(
         "you in subject" in signs or reading.says(each, "you", "request") for each in body
     )
-    least = scorer.doubt_below if trusted or direct else scorer.agree_from
-    return sure if score < least else []
+    return scorer.doubt_below if trusted or direct else scorer.agree_from
 
 
 def _may_be_doubted(rule: Rule, signs: frozenset[str]) -> bool:
@@ -70,7 +76,10 @@ def verdict(signs: frozenset[str], matches: Sequence[Matched], pack: Pack, wordi
         suspect = strong and score >= scorer.certain_from and "auto_reply" not in signs
         return Visibility.REVIEW if suspect else Visibility.NOTE
     hindered = score < scorer.certain_from and not signs.isdisjoint(signals.act_hindered_by)
-    barred = hindered or not signs.isdisjoint(signals.act_barred_by)
+    paid = any(match.rule.kind is Kind.PAYMENT for match in matches) and not any(
+        m.rule.binds for m in matches
+    )
+    barred = hindered or paid or not signs.isdisjoint(signals.act_barred_by)
     if strong and not barred and not (first and _can_wait(first, signs)):
         return Visibility.ACT
     if not signs.isdisjoint(signals.act_grounds):

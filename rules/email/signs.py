@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 
 from rules.dates import FoundDate
-from rules.email.deadline import earliest, has_cue, is_deadline, is_near
+from rules.email.deadline import earliest, has_cue, is_deadline, is_near, is_payday, is_promised
 from rules.email.pack import Signals
 from rules.email.phrases import Span
 from rules.email.reading import Reading
@@ -73,6 +73,8 @@ class SignReader:
         found.update(_counted(reading, phrases), self._pairs(reading, phrases, sent_on))
         found.update(_alarm(reading, alarms), _layout(reading))
         found.update(_mailing(reading, found))
+        if "selling" in found and found.isdisjoint(("individual", "own_affair", "person")):
+            found.add("hawking")
         # A story's dates mean nothing.
         if not found.isdisjoint(self._addressing) and could_matter(found, _day_signs(reading)):
             found.update(_days(reading, sent_on))
@@ -99,9 +101,6 @@ def _implied(reading: Reading) -> Iterator[_Phrase]:
         # "If the form isn't here on Friday" is a threat.
         if reading.says(sentence := reading.sentence(start), "negation") and reading.dates(sentence):
             yield "stake", end
-    for start, end in reading.within("cancelled", 0, reading.opening_end):
-        if reading.says(reading.sentence(start), "outage"):  # trouble that is called off is good news
-            yield "comfort", end
     for amount in reading.amounts((0, reading.lead_end)):
         if reading.before("bargain", amount.start, 0) or reading.after("bargain_after", amount.end, 0):
             yield "selling", amount.end
@@ -166,7 +165,12 @@ def _day_signs(reading: Reading) -> tuple[str, ...]:
 
 def _days(reading: Reading, sent_on: date) -> Iterator[str]:
     for day in reading.opening_dates:
-        if is_deadline(reading, day):
+        if is_payday(reading, day):
+            continue
+        sentence = reading.sentence(day.start)
+        if is_deadline(reading, day) and not (
+            is_promised(reading, sentence) or reading.says(sentence, "reward")
+        ):
             distance = "near" if is_near(day, sent_on) else "far" if earliest(day) > sent_on else "past"
             yield f"{distance} deadline"
         if _is_soon(reading, day, sent_on):

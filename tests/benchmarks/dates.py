@@ -73,14 +73,18 @@ def speed():
         print(f"{piece!r:15} 100 KB {small:.3f} s, 1 MB {large:.3f} s")
 
 
-def accuracy(cases):
-    tally = Counter()
+def outcomes(cases):
+    """A case with no day in `any_of` is right when no date is found."""
     for case in map(json.loads, cases.read_text(encoding="utf-8").splitlines()):
         today = date.fromisoformat(case["today"])
         found = date_reader().find(case["text"], today=today, order=case["date_order"], language=None)
         days = {str(day) for day in found[0].candidates or [found[0].date]} if len(found) == 1 else set()
-        tally[case["lang"], "right" if days & set(case["any_of"]) else "wrong" if found else "none"] += 1
-    for (language, outcome), count in sorted(tally.items()):
+        right = days & set(case["any_of"]) or not (found or case["any_of"])
+        yield case["lang"], "right" if right else "wrong" if found else "none"
+
+
+def accuracy(cases):
+    for (language, outcome), count in sorted(Counter(outcomes(cases)).items()):
         print(language, outcome, count)
 
 

@@ -27,6 +27,10 @@ AWKWARD = {
     "quotes": "> On 5 May Sam wrote:\n",
     "numbers": "invoice 1234 passport ",
     "addresses": "a@",
+    "labels": "Due date\n12 March\n",
+    "leaders": "a.....",
+    "times": "appointment on 12 March at 9:30 ",
+    "reliefs": "the fine was waived, please ",
 }
 
 
@@ -51,7 +55,7 @@ def report(label, times):
 def main():
     start = time.process_time()
     judge, _ = email_judge(Settings())
-    cases = [case for case in packaged_cases() if case.lang == "en"]
+    cases = [case for case in packaged_cases() if case.lang == "en"][::4]
     cases[0].judged_by(judge)
     print(
         f"Building the judge and judging one English message: {(time.process_time() - start) * 1000:.0f} ms"

@@ -24,6 +24,8 @@ quick = settings(max_examples=150, derandomize=True, deadline=None, database=Non
         "$84.20 CAD = 84.20 CAD",
         "EUR84.20 = 84.20 EUR",
         "R 1 250.00 = 1250.00 ZAR",
+        "K685.00 = 685.00 None",
+        "B/. 612.35 = 612.35 PAB",
         "499 kr = 499 None",
         "120 euros = 120 EUR",
         "-£12.00 = -12.00 GBP",
@@ -41,7 +43,18 @@ def test_an_amount_is_read_whole_with_its_currency(line):
 
 
 @pytest.mark.parametrize(
-    "text", ["Order 84.20", "room R12", "PHP 8.1", "Fr. 31.07.2026", "EUR-2026", "20% off"]
+    "text",
+    [
+        "Order 84.20",
+        "room R12",
+        "vitamin K2",
+        "form P60",
+        "N95 mask",
+        "PHP 8.1",
+        "Fr. 31.07.2026",
+        "EUR-2026",
+        "20% off",
+    ],
 )
 def test_a_number_without_a_currency_is_not_an_amount(text):
     assert find_amounts(text) == []

@@ -18,6 +18,10 @@ DATES = {
         in 2 weeks and 3 days = 08-01
         Tuesday in week 32 = 08-04
         Friday week = 07-24
+        We moved in two weeks ago today = 07-01
+        It is held for 72 hours, then released = 07-18
+        Pay within 5 days or we will close it = 07-20
+        Payment terms: 7 days = 07-22
         next Christmas = 12-25
         23-2020-September = 2020-09-23
         Pay by 31 July 2026. = 07-31
@@ -273,6 +277,8 @@ NOT_DATES = {
         Page 1/15
         4/22 Smith Street
         Support is 24/7
+        The sort code is 12-04-26
+        Ask Mr Friday
         at 10:30 or 10.30
         from 10.12.26.4
         192.168.1.12
@@ -303,6 +309,7 @@ NOT_DATES = {
         the first time in 3 years
     """,
     "de": """
+        Herr Freitag leitet die Abteilung
         Guten Morgen
         Morgen Anna, wie geht es?
         jeden Morgen
@@ -316,6 +323,7 @@ NOT_DATES = {
         für 3 Tage
     """,
     "fr": """
+        J'habite rue du 8 mai 1945
         dans un mois et demi
         l'autre lundi
         commande n° 12-05-2026
@@ -327,6 +335,7 @@ NOT_DATES = {
         01 02 03 04 05
     """,
     "es": """
+        Vivo en la avenida 5 de Mayo
         en un mes y medio
         por la mañana
         a las 9 de la mañana
