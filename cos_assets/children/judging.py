@@ -44,9 +44,10 @@ class Judging:
         self, sources: Sequence[Artefact], summarise: Callable[[Envelope, Finding], R]
     ) -> Iterator[R]:
         """What `summarise` makes of each of `findings`. It may run in a worker, so it must change nothing."""
-        # Only the mail rules are known to keep nothing from one record to the next.
-        each = map_lines if self.domain.is_mail else map
-        return self._gather(sources, partial(each, partial(self._outcome, summarise)))
+        outcome = partial(self._outcome, summarise)
+        if self.domain.is_mail:  # only its rules are known to keep nothing from one record to the next
+            return self._gather(sources, lambda lines: map_lines(outcome, lines))
+        return self._gather(sources, lambda lines: map(outcome, lines))
 
     def surveying(self, sources: Sequence[Artefact]) -> Surveying | None:
         surveyor = self.judge
