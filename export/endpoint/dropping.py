@@ -1,15 +1,14 @@
 """The drop endpoint: a POST to /KIND adds one file to that kind's drop folder, and that is all it can do."""
 
 import asyncio
-from collections import defaultdict, deque
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from export.endpoint.access import admits, offered_token
+from export.endpoint.rate import Rate
 from export.endpoint.replies import Clock, plain
 from export.phone.tokens import Token
 from resources.config import load_config
@@ -25,17 +24,15 @@ _STORED = "Stored. The next brief takes it in."
 
 
 class _Refusal(Exception):
-    def __init__(self, status: int, text: str, headers: dict[str, str] | None = None) -> None:
-        self.response = plain(status, text, headers)
+    def __init__(self, response: Response) -> None:
+        self.response = response
 
 
 @dataclass(frozen=True)
 class DropEndpoint:
     home: Home
     clock: Clock
-    _recent: defaultdict[str, deque[datetime]] = field(
-        default_factory=lambda: defaultdict(lambda: deque(maxlen=POSTS_A_MINUTE)), init=False
-    )
+    _rate: Rate = field(default_factory=lambda: Rate(POSTS_A_MINUTE, "posts"), init=False)
     _one_webhook_at_a_time: asyncio.Lock = field(default_factory=asyncio.Lock, init=False)
     _one_cleaning_at_a_time: asyncio.Lock = field(default_factory=asyncio.Lock, init=False)
 
@@ -90,14 +87,12 @@ class DropEndpoint:
 
     def _count(self, poster: str) -> None:
         """Call once the poster is known, so that nobody can use up another's share."""
-        now, recent = self.clock(), self._recent[poster]
-        if len(recent) == POSTS_A_MINUTE and abs(now - recent[0]) < timedelta(minutes=1):
-            raise _Refusal(429, f"The limit is {POSTS_A_MINUTE} posts a minute.", {"Retry-After": "60"})
-        recent.append(now)
+        if refusal := self._rate.refusal(poster, self.clock()):
+            raise _Refusal(refusal)
 
 
 async def _body(request: Request, most_bytes: int, more_seconds: int = 0) -> bytes:
-    too_big = _Refusal(413, f"The limit is {most_bytes:,} bytes.", {"Connection": "close"})
+    too_big = _Refusal(plain(413, f"The limit is {most_bytes:,} bytes.", {"Connection": "close"}))
     if int(request.headers.get("content-length", 0)) > most_bytes:
         raise too_big
     body = bytearray()
@@ -108,5 +103,6 @@ async def _body(request: Request, most_bytes: int, more_seconds: int = 0) -> byt
                 if len(body) > most_bytes:
                     raise too_big
     except (TimeoutError, ClientDisconnect):
-        raise _Refusal(408, "The body did not arrive. Nothing was stored.", {"Connection": "close"}) from None
+        late = plain(408, "The body did not arrive. Nothing was stored.", {"Connection": "close"})
+        raise _Refusal(late) from None
     return bytes(body)

@@ -1,6 +1,6 @@
 """The read endpoint: GET and HEAD, behind a token, of nothing but what was published."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from pydantic import ValidationError
@@ -12,6 +12,7 @@ from export.endpoint.access import admits, admits_to_setup, offered_token
 from export.endpoint.exported import exported_file, latest_publication
 from export.endpoint.feed import calendar_feed
 from export.endpoint.page import brief_page
+from export.endpoint.rate import Rate
 from export.endpoint.replies import Clock, content, plain
 from export.endpoint.setup_page import setup_page
 from export.phone.clients import CLIENTS, filled_in
@@ -20,6 +21,7 @@ from export.phone.tokens import Token
 from resources.config import load_config
 from resources.home import Home
 
+READS_A_MINUTE = 600
 _UNKNOWN_TYPE = "application/octet-stream"
 _TYPES = {".json": "application/json", ".txt": "text/plain", ".md": "text/plain"}
 
@@ -28,6 +30,7 @@ _TYPES = {".json": "application/json", ".txt": "text/plain", ".md": "text/plain"
 class ReadEndpoint:
     home: Home
     clock: Clock
+    _rate: Rate = field(default_factory=lambda: Rate(READS_A_MINUTE, "requests"), init=False)
 
     async def __call__(self, request: Request) -> Response:
         if request.method not in ("GET", "HEAD"):
@@ -38,7 +41,12 @@ class ReadEndpoint:
         path: str = request.scope["path"]
         if path.startswith(SETUP_PATH):
             return self._setup(request, *path.removeprefix(SETUP_PATH).partition("/")[::2])
-        if not self._admits(request, path):
+        is_admitted = self._admits(request, path)
+        # Apart, so that neither a stranger nor a calendar service can use up the phone's share.
+        caller = "stranger" if not is_admitted else "calendar" if path == FEED_PATH else "phone"
+        if refusal := self._rate.refusal(caller, self.clock()):
+            return refusal
+        if not is_admitted:
             challenge = {"WWW-Authenticate": 'Basic realm="Brief", charset="UTF-8"'}
             return plain(401, "A token is needed. On the server, run: cos phone token", challenge)
         if path == "/":
@@ -69,7 +77,8 @@ class ReadEndpoint:
 
     def _setup(self, request: Request, offered: str, file_name: str) -> Response:
         if not admits_to_setup(self.home, offered, self.clock()):
-            return plain(403, "This link has expired. For a new one, run on the server: cos phone setup")
+            text = "This link has expired. For a new one, run on the server: cos phone setup"
+            return self._rate.refusal("stranger", self.clock()) or plain(403, text)
         pairing = pairing_of(self.home, load_config(self.home).settings.phone)
         headers = {"Cache-Control": "no-store"}
         if not file_name:
