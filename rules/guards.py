@@ -9,6 +9,9 @@ from rules.records.coverage import SourceReport
 from rules.records.finding import Finding
 from rules.records.run import Breach
 from rules.records.settings import Features
+from rules.retries import FILE_UNREADABLE
+
+_UNREAD = "A file could not be read. The brief names it."
 
 
 class Claim(NamedTuple):
@@ -78,8 +81,9 @@ def coverage_doubts(report: SourceReport) -> list[Notice]:
 
 
 def absence_breaches(reports: Iterable[SourceReport]) -> list[Breach]:
+    """The warning about an unread file gives its name, which may be anyone's words."""
     return [
-        Breach(subject=report.source, reason=doubt.text)
+        Breach(subject=report.source, reason=_UNREAD if doubt.code == FILE_UNREADABLE else doubt.text)
         for report in reports
         for doubt in coverage_doubts(report)
     ]

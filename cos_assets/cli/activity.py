@@ -115,7 +115,8 @@ def frame(frame_id: str, as_json: bool) -> None:
         say_json(found.model_dump(mode="json"))
         return
     say(f'{local_time(load_config(home).settings, found.at)}, from "{found.source}"')
-    shown = ["It has expired."] if found.expired else [found.app, found.title, found.url, found.text]
+    quoted = (f"  > {line}" for line in found.text.splitlines())
+    shown = ["It has expired."] if found.expired else [found.app, found.title, found.url, *quoted]
     say("\n".join(filter(None, shown)))
 
 

@@ -61,7 +61,7 @@ def triage(
             if as_json:
                 say_json({"file": name, "error": str(error)})
             else:
-                say(str(error), err=True)
+                say(one_line(str(error), 2000), err=True)
             continue
         finding = judge.judge(envelope, today or judge.sent_on(envelope))
         if as_json:

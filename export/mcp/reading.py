@@ -15,6 +15,7 @@ from resources.memory.ledgers import facts_of
 from resources.publications import last_publication
 from resources.search.store import FACT, PROFILE
 from rules.errors import CosError
+from rules.items.item import Item
 from rules.memory.fact import MEMORY
 from rules.memory.questions import Question
 from rules.memory.reminders import cited_fact
@@ -36,10 +37,10 @@ class Reading:
         view, latest = self.desk.view(), last_publication(self.desk.home)
         if latest is None:
             raise CosError("No brief has been published yet. The operator can make one with: cos run")
-        shown = {each for item in view.items for each in (item.id, *item.aliases)}
+        shown = {each: item for item in view.items for each in (item.id, *item.aliases)}
         items, upcoming = (
             [
-                _row(item.domain, item.model_dump(mode="json", exclude={"links"}))
+                _item_row(shown[item.id], item.model_dump(mode="json", exclude={"links"}))
                 for item in part
                 if item.id in shown
             ]
@@ -73,7 +74,7 @@ class Reading:
         `hidden` counts those that you may not see, so never say that nothing is due unless it is 0.
         """
         view = self.desk.view()
-        live = [_row(item.domain, item_row(item)) for item in view.items if item.is_live]
+        live = [_item_row(item, item_row(item)) for item in view.items if item.is_live]
         hidden = sum(item.is_live for item in view.every_item) - len(live)
         return {"as_of": view.as_of, "items": live, "hidden": hidden}
 
@@ -94,7 +95,7 @@ class Reading:
         view = self.desk.view()
         if item := view.item(id.removeprefix("brief:")):
             describe = partial(self.desk.describe, view.settings, item.domain)
-            return _row(item.domain, explanation_row(item, describe, view.as_of))
+            return _item_row(item, explanation_row(item, describe, view.as_of))
         fact = cited_fact(id)
         found = self.desk.index.document(fact[1] if fact else id.strip(), view.hidden)
         if found is None:
@@ -107,6 +108,12 @@ class Reading:
     def questions(self) -> Row:
         """What cos would like to ask the operator. None of it blocks anything."""
         return {"questions": [_question(each) for each in self.desk.view().questions]}
+
+
+def _item_row(item: Item, row: Row) -> Row:
+    """An item that began as the operator's note may have been joined by mail, an event or a bank line."""
+    pieces = (*item.evidence, *filter(None, [item.closed_by]))
+    return _row(item.domain, row) if all(each.finding.domain == MEMORY for each in pieces) else marked(row)
 
 
 def _row(origin: str, row: Row) -> Row:
