@@ -1,5 +1,6 @@
 """Reading and editing the TOML files under config/. Reading never fails: a fault is a warning."""
 
+import errno
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from pydantic_core import ErrorDetails
 from resources.files import write_atomically
 from resources.home import Home
 from rules.errors import InputError
-from rules.plain_text import one_line
+from rules.plain_text import megabytes, one_line
 from rules.records.base import Notice
 from rules.records.settings import Settings, Work
 
@@ -27,6 +28,7 @@ _FILE_OF_KEY = {
     "tasks": "schedules",
 }
 FILES = ("system", *dict.fromkeys(_FILE_OF_KEY.values()))
+MOST_TYPED_BYTES = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,9 @@ class Config:
 
 
 def read_typed_text(path: Path) -> str:
+    """A file that is too large is one more that can't be read, so it raises OSError."""
+    if path.stat().st_size > MOST_TYPED_BYTES:
+        raise OSError(errno.EFBIG, f"It is over {megabytes(MOST_TYPED_BYTES)}", str(path))
     return typed_text(path.read_bytes())
 
 

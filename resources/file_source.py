@@ -10,13 +10,15 @@ from typing import ClassVar
 from resources.files import file_sha256, typed_path
 from resources.processes import Failure
 from resources.sources import Assignment, Cursor, Intake
-from rules.plain_text import counted, one_line
+from rules.errors import InputError
+from rules.plain_text import counted, megabytes, one_line
 from rules.records.base import Notice, sha256
 from rules.records.coverage import Outcome, Proof, SourceReport, Tally
 from rules.records.envelope import Envelope
 from rules.retries import FILE_UNREADABLE, FILE_WAITING
 
 MOST_FILES = 100_000
+MOST_BYTES = 5_000_000_000  # three hours of studio WAV are 3.1 GB
 _NAMED = 3  # files that one warning names
 _HIDDEN = (".", "~$")  # the second is Excel's lock file
 _UNFINISHED = (".part", ".partial", ".crdownload", ".download", ".tmp", ".icloud")
@@ -32,6 +34,7 @@ class FileSource(ABC):
 
     suffixes: ClassVar[tuple[str, ...]]  # in lower case, with the dot
     what: ClassVar[str]  # completes "it is not …": "a bank statement"
+    most_bytes: ClassVar[int] = MOST_BYTES
 
     def __init__(self, assignment: Assignment) -> None:
         self.job = assignment
@@ -111,6 +114,8 @@ class FileSource(ABC):
     def take(self, path: Path, known: list[object] | None, intake: Intake) -> list[object]:
         """Returns what to remember about the file, which is `known` the next time."""
         status = path.stat()
+        if status.st_size > self.most_bytes:  # before the hash, which would read it all in every run
+            raise InputError(f"it is over {megabytes(self.most_bytes)}. Split it up", "too_large")
         mark = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
         digest = str(known[-1]) if known and known[:-1] == mark else file_sha256(path)
         locator = f"{digest} {self.reading()}"

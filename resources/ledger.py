@@ -5,20 +5,24 @@ import os
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import BinaryIO, Generic, TypeVar
 
 from pydantic import ValidationError
 
+from rules.errors import CosError
+from rules.plain_text import megabytes
 from rules.records.base import Record
 
 R = TypeVar("R", bound=Record)
+LONGEST_LINE = 16_000_000  # bytes. A crash can leave a far longer run of zeros.
 _BLOCK = 16384
 
 
 @dataclass(frozen=True)
 class Ledger(Generic[R]):
-    """A missing file is an empty ledger, and a torn line is passed over."""
+    """A missing file is an empty ledger, and a torn or overlong line is passed over."""
 
     path: Path
     record_type: type[R]
@@ -27,6 +31,9 @@ class Ledger(Generic[R]):
         if not records:
             return
         lines = "".join(record.model_dump_json() + "\n" for record in records).encode()
+        if len(lines) > LONGEST_LINE and max(map(len, lines.split(b"\n"))) > LONGEST_LINE:
+            text = f"A record is over {megabytes(LONGEST_LINE)}, so nothing was added to {self.path.name}."
+            raise CosError(f"{text} Run: cos doctor", "record_too_large")
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self.path.open("a+b") as file:
             fcntl.flock(file, fcntl.LOCK_EX)
@@ -39,7 +46,7 @@ class Ledger(Generic[R]):
     def __iter__(self) -> Iterator[R]:
         if self.path.exists():
             with self.path.open("rb") as file:
-                yield from self._parse(file)
+                yield from self._parse(_lines(file))
 
     def newest_first(self) -> Iterator[R]:
         """Reads from the end, so the cost follows what is taken and not the ledger's age."""
@@ -56,9 +63,7 @@ class Ledger(Generic[R]):
 
             def from_byte(place: int) -> Iterator[R]:
                 file.seek(max(0, place - 1))
-                if place:
-                    file.readline()
-                return self._parse(file)
+                return self._parse(islice(_lines(file), bool(place), None))
 
             def passes(place: int) -> bool:
                 record = next(from_byte(place), None)
@@ -80,11 +85,12 @@ class Ledger(Generic[R]):
         with self.path.open("rb") as file:
             end, rest = file.seek(0, os.SEEK_END), b""
             while end > 0:
-                start = max(0, end - _BLOCK)
+                start = max(0, end - max(_BLOCK, len(rest)))  # or a long line is copied again and again
                 rest, *lines = (os.pread(file.fileno(), end - start, start) + rest).split(b"\n")
-                yield from reversed(lines)
+                yield from (line for line in reversed(lines) if len(line) <= LONGEST_LINE)
+                rest = rest[: LONGEST_LINE + 1]
                 end = start
-            yield rest
+            yield rest if len(rest) <= LONGEST_LINE else b""
 
     def _parse(self, lines: Iterable[bytes]) -> Iterator[R]:
         for line in lines:
@@ -92,3 +98,12 @@ class Ledger(Generic[R]):
                 yield self.record_type.model_validate_json(line)
             except ValidationError:
                 continue
+
+
+def _lines(file: BinaryIO) -> Iterator[bytes]:
+    """One that is too long is given as empty, and is never held whole."""
+    while line := file.readline(LONGEST_LINE + 1):
+        is_too_long = len(line) > LONGEST_LINE and not line.endswith(b"\n")
+        while is_too_long and line and not line.endswith(b"\n"):
+            line = file.readline(LONGEST_LINE)
+        yield b"" if is_too_long else line

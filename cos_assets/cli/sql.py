@@ -10,6 +10,7 @@ import click
 from cos_assets.cli.options import json_option, say, say_json
 from rules.errors import InputError
 
+MOST_QUERY_BYTES = 1_000_000
 _SHOWN_ROWS = 1000
 
 
@@ -56,7 +57,10 @@ def sql(query: str | None, as_json: bool) -> None:
 def _typed(query: str) -> str:
     from resources.config import typed_text
 
-    text = typed_text(sys.stdin.buffer.read()) if query == "-" else query
+    piped = sys.stdin.buffer.read(MOST_QUERY_BYTES + 1) if query == "-" else b""
+    if max(len(piped), len(query)) > MOST_QUERY_BYTES:
+        raise InputError(f"The query is over {MOST_QUERY_BYTES:,} bytes. Nothing was run.")
+    text = typed_text(piped) if query == "-" else query
     if "\0" in text or text.encode(errors="replace").decode() != text:
         raise InputError("The query is not text in UTF-8. Nothing was run.")
     return unicodedata.normalize("NFC", text)  # as stored mail is

@@ -17,7 +17,8 @@ from rules.plain_text import megabytes
 
 MOST_BYTES = 20_000_000_000  # unpacked
 _BLOCK = 1 << 20
-_LONGEST_TAG = 8  # blocks
+_LONGEST_TAG = 8 * _BLOCK
+_DEEPEST = 100  # an export has four levels, and the parser keeps each one that is open
 _ROOT = "<HealthData"
 _AGAIN = "Export it again from the Health app"
 _SLEEP = "HKCategoryTypeIdentifierSleepAnalysis"
@@ -70,8 +71,8 @@ def read_apple_xml(file: IO[bytes]) -> Days:
     try:
         for number, block in enumerate(_from_the_root(file), 1):
             parser.Parse(block)
-            if (number - _LONGEST_TAG) * _BLOCK > parser.CurrentByteIndex:
-                raise InputError(f"it holds a record of over {megabytes(_LONGEST_TAG * _BLOCK)}. {_AGAIN}")
+            if number * _BLOCK - _LONGEST_TAG > parser.CurrentByteIndex:
+                raise InputError(f"it holds a record of over {megabytes(_LONGEST_TAG)}. {_AGAIN}")
         parser.Parse("", True)
     except expat.ExpatError:
         raise InputError(f"its XML is damaged or cut short. {_AGAIN}") from None
@@ -95,6 +96,8 @@ class _Records:
 
     def start(self, name: str, record: dict[str, str]) -> None:
         self._depth += 1
+        if self._depth > _DEEPEST:
+            raise InputError(f"its XML is nested over {_DEEPEST} deep. {_AGAIN}")
         # A blood pressure stands twice: by itself, and inside its Correlation.
         if name != "Record" or self._depth != 2:
             return

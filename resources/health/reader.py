@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from resources.config import typed_text
 from resources.file_source import FileSource
-from resources.health.apple import is_apple_export, read_apple_xml, read_apple_zip
+from resources.health.apple import MOST_BYTES, is_apple_export, read_apple_xml, read_apple_zip
 from resources.health.table import read_table
 from rules.email.boundary import mentions_work
 from rules.email.redaction import first_secret
@@ -51,6 +51,7 @@ def read_measurements(path: Path, order: DateOrder | None) -> Measurements:
 class MeasurementReader(FileSource):
     suffixes = (".csv", ".tsv", ".txt", ".xml", ".zip")
     what = "a table of measurements or an Apple Health export"
+    most_bytes = MOST_BYTES
 
     def reading(self) -> str:
         return self._order or ""

@@ -40,7 +40,7 @@ def html_text(html: str) -> str:
     """A table row is one line, so a label stays beside its value. Quoted mail is marked with ">"."""
     for mark in _MARKS:
         html = html.replace(mark, "")
-    if _is_too_deep(html):
+    if is_too_deep(html):
         html = re.sub(r"<(?!/?(?:style|script)\b)[^<>]*>", "<br>", html, flags=re.I)
     tree = LexborHTMLParser(html)
     tree.strip_tags(_UNSEEN, recursive=True)
@@ -56,7 +56,8 @@ def html_text(html: str) -> str:
     return _laid_out(" ".join(tree.body.text().split()))
 
 
-def _is_too_deep(html: str) -> bool:
+def is_too_deep(html: str) -> bool:
+    """Whether so many tags are open at once that parsing it would take too long."""
     if html.count("<") <= _MAX_DEPTH:
         return False
     unclosed: Counter[str] = Counter()

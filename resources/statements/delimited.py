@@ -34,6 +34,8 @@ def _labelled_rows(text: str) -> list[Row]:
     for number, line in enumerate(text.split("\n"), 1):
         label, colon, value = line.partition(":")
         if colon and label == "Date":
+            if len(records) > MOST_ROWS:
+                break
             records.append((number, {}))
         if colon and records:
             records[-1][1][label] = value
