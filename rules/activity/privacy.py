@@ -7,6 +7,7 @@ from itertools import starmap, takewhile
 from urllib.parse import unquote, urlsplit
 
 from rules.activity.frames import View
+from rules.activity.typed_secrets import without_typed_secrets
 from rules.email.boundary import mentions_work
 from rules.email.redaction import first_secret, redact
 from rules.plain_text import one_line, printable
@@ -17,7 +18,7 @@ _LONGEST_LINE = 300
 _LONGEST_TEXT = 4000
 _REMEMBERED = 4096
 _APART = "\n|\n"  # no finder reads across it, so many texts can be searched at once
-_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?![0-9]+(?:/|$))", re.I)
+_SCHEME = re.compile(r"^[a-z][a-z0-9+.-]*:(?![0-9]+(?:/|$))", re.I)
 _TOKEN = re.compile(
     r"(?=[a-z]*[0-9])(?=[0-9]*[a-z])[a-z0-9]{12}|[a-z0-9]{24}|[0-9]{12}|=|[0-9a-f]{8}-[0-9a-f]{4}-", re.I
 )
@@ -132,11 +133,15 @@ def _any_of(phrases: Iterable[str]) -> re.Pattern[str]:
 
 
 def _clean_line(text: str) -> str:
-    return redact(one_line(text, _LONGEST_TEXT), limit=_LONGEST_LINE).text if text else ""
+    return _redacted(one_line(text, _LONGEST_TEXT), _LONGEST_LINE) if text else ""
 
 
 def _clean_text(text: str) -> str:
     if not text:
         return ""
     lines = [" ".join(printable(line).split()) for line in text.splitlines()]
-    return redact("\n".join(filter(None, lines)), limit=_LONGEST_TEXT).text
+    return _redacted("\n".join(filter(None, lines)), _LONGEST_TEXT)
+
+
+def _redacted(text: str, limit: int) -> str:
+    return redact(without_typed_secrets(text), limit=limit).text

@@ -92,14 +92,14 @@ def _entry(element: Element) -> str:
 
 def _entries(page: str) -> Iterator[str]:
     """Each bullet, heading or paragraph on one line, however an editor has wrapped it."""
-    entry = ""
+    words: list[str] = []
     for line in [*page.split("\n"), ""]:
-        start = _STARTS_ENTRY.match(line)
-        if start or not line.strip() or entry in _OUR_HEADINGS or entry.endswith("-->"):
-            if any(map(str.isalnum, entry)):
+        start, tail = _STARTS_ENTRY.match(line), " ".join(words[-3:])  # one more word than any heading has
+        if start or not line.strip() or tail in _OUR_HEADINGS or tail.endswith("-->"):
+            if any(map(str.isalnum, entry := " ".join(words))):
                 yield entry
-            entry = ""
-        entry = " ".join(f"{entry} {line[start.end() :] if start else line}".split())
+            words = []
+        words += (line[start.end() :] if start else line).split()
 
 
 def _changes(mark: re.Match[str], text: str) -> Iterator[Correction]:
