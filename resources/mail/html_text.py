@@ -85,9 +85,11 @@ def _is_hidden(node: LexborNode) -> bool:
 
 
 def _mark(body: LexborNode) -> None:
+    broken: set[int] = set()  # inside a <pre> whose lines are marked already
     for node, tag in [(node, tag) for node in body.traverse() if (tag := node.tag) in _MARKED]:
-        if tag == "pre":
+        if tag == "pre" and node.mem_id not in broken:
             for inner in list(node.traverse(include_text=True)):
+                broken.add(inner.mem_id)
                 if inner.is_text_node and "\n" in (text := inner.text_content or ""):
                     inner.replace_with(text.replace("\n", _LINE))
         before, after = _MARKED[tag]
