@@ -126,6 +126,17 @@ def test_a_long_history_run_is_not_stuck_while_it_lives(installation, ticks):
     assert ticks.instance.get_run_by_id(run.run_id).is_failure
 
 
+def test_a_backfill_of_the_history_assets_is_not_stuck_while_any_run_fetches(installation, ticks):
+    selection = {dg.AssetKey(["history", "email", "source_envelopes"])}
+    run = create_run_for_test(ticks.instance, job_name="__ASSET_JOB", asset_selection=selection)
+    later = datetime.now(UTC) + 9 * HOUR
+    with FileLock(installation.home.lock("history-1")):
+        ticks.sensor("stuck_runs", later)
+    assert not ticks.instance.get_run_by_id(run.run_id).is_finished
+    ticks.sensor("stuck_runs", later)
+    assert ticks.instance.get_run_by_id(run.run_id).is_failure
+
+
 @pytest.mark.filterwarnings("ignore::dagster.BetaWarning")
 def test_a_check_that_turns_red_on_the_brief_asks_for_one_evaluation(installation):
     definitions, daily, cursor = (
