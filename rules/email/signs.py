@@ -72,9 +72,7 @@ class SignReader:
                     phrases.add(("ask", end))
         found.update(_counted(reading, phrases), self._pairs(reading, phrases, sent_on))
         found.update(_alarm(reading, alarms), _layout(reading))
-        found.update(_mailing(reading, found))
-        if "selling" in found and found.isdisjoint(("individual", "own_affair", "person")):
-            found.add("hawking")
+        found.update(_mailing(reading, found), _hawking(found))
         # A story's dates mean nothing.
         if not found.isdisjoint(self._addressing) and could_matter(found, _day_signs(reading)):
             found.update(_days(reading, sent_on))
@@ -146,6 +144,11 @@ def _mailing(reading: Reading, found: set[str]) -> list[str]:
         "circular": found.isdisjoint(("own_affair", "greeted")),
     }
     return [sign for sign in holds if holds[sign]]
+
+
+def _hawking(found: set[str]) -> list[str]:
+    """An offer, in mail that is addressed to nobody in particular."""
+    return ["hawking"] * ("selling" in found and found.isdisjoint(("individual", "own_affair", "person")))
 
 
 def _layout(reading: Reading) -> Iterator[str]:

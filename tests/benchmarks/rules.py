@@ -53,9 +53,9 @@ def report(label, times):
 
 
 def main():
+    cases = [case for case in packaged_cases() if case.lang == "en"][::4]
     start = time.process_time()
     judge, _ = email_judge(Settings())
-    cases = [case for case in packaged_cases() if case.lang == "en"][::4]
     cases[0].judged_by(judge)
     print(
         f"Building the judge and judging one English message: {(time.process_time() - start) * 1000:.0f} ms"
