@@ -99,3 +99,39 @@ _TEXTS = st.lists(st.sampled_from(_WORDS) | st.text(max_size=5), max_size=8).map
 def test_whatever_is_kept_passes_the_verifier_and_a_second_pass(title, url, text):
     kept = GUARD.kept(View("Editor", title, url, text))
     assert secret_among([kept]) is None and GUARD.kept(kept).text == kept.text
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "mysql -u root -pPlanted9 shop",
+        "sshpass -p 'Planted nine' ssh nas",
+        "docker login -u sam -p Planted9",
+        "redis-cli -h nas -a Planted9",
+        "curl -s -u sam:Planted9 nas",
+        "restic --api-key Planted9 check",
+        "Authorization: Basic Planted9",
+        "Cookie: theme=dark; sid=Planted9",
+        "export SHOP_TOKEN=Planted",
+        'SECRET_KEY = "Planted nine"',
+        '{"client_secret": "Planted"}',
+    ],
+)
+def test_a_secret_in_a_command_or_a_setting_is_taken_out(typed):
+    kept = GUARD.kept(View("Terminal", typed, text=f"$ {typed}\ndone"))
+    assert "Planted" not in str(kept) and kept.text.endswith("done") and GUARD.kept(kept) == kept
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "mysql -u root -p shop",
+        "mkdir -p garden",
+        "login --token-file saved",
+        "export SHOP_TOKEN=$SAVED",
+        "token = next(words)",
+        "Cookie: oat and raisin",
+    ],
+)
+def test_a_command_with_no_secret_is_kept_as_it_is(typed):
+    assert GUARD.kept(View("Terminal", text=typed)).text == typed
