@@ -50,3 +50,9 @@ def write_atomically(path: Path, content: bytes | str) -> str:
         staged.unlink(missing_ok=True)
     sync(path.parent)
     return digest
+
+
+def clear_unfinished(folder: Path, pattern: str = "*") -> None:
+    """Deletes what killed writes left in or below `folder`. Call with the lock that those writers hold."""
+    for staged in folder.rglob(f".{pattern}.*.part"):
+        staged.unlink(missing_ok=True)

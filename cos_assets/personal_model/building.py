@@ -10,7 +10,8 @@ from functools import cached_property, partial
 
 from filelock import FileLock
 
-from resources.files import make_private, write_atomically
+from resources.apart import last_run
+from resources.files import clear_unfinished, make_private, write_atomically
 from resources.home import Home
 from resources.personal_model.feeds import FEEDERS, Feeder
 from resources.personal_model.store import Store, last_build
@@ -20,6 +21,7 @@ from rules.personal_model.build import Build, Outcome, StageRecord
 from rules.personal_model.composing import Composition, carried_root, has_lost_its_evidence
 from rules.personal_model.delta import Delta
 from rules.personal_model.habits import KEY, habits
+from rules.personal_model.pages import PAGES
 from rules.personal_model.snapshot import Snapshot
 from rules.plain_text import counted
 
@@ -58,6 +60,10 @@ def build_model(home: Home, at: datetime) -> Build:
     """Waits for a build that is under way."""
     make_private()
     with FileLock(home.lock(LOCK), mode=0o600):
+        # A killed build's half-written files would outlast the forgetting of what they hold.
+        clear_unfinished(home.model_state)
+        for page in map(home.model_page, PAGES):
+            clear_unfinished(page.parent, page.name)
         return _Builder(home, at).build()
 
 
@@ -107,9 +113,11 @@ class _Builder:
             raise _Skipped("there is no activity source")
         from cos_assets.activity import take_in
 
-        if troubles := take_in(self._home, self._at):
-            raise CosError(troubles[0].text, troubles[0].code)
-        return ""
+        troubles = take_in(self._home, self._at)
+        warnings = last.warnings if (last := last_run(self._home, ACTIVITY.name)) else ()
+        for problem in (each for each in troubles if each not in warnings):
+            raise CosError(problem.text, problem.code)
+        return troubles[0].text if troubles else ""
 
     def _corrections(self) -> str:
         pages = self._store.pages

@@ -5,6 +5,7 @@ from datetime import datetime
 from resources import layout
 from resources.activity.timeline import Timeline, expired_sessions, verifications, with_timeline
 from resources.artefacts import Artefact, Chain
+from resources.files import clear_unfinished
 from resources.home import Home
 from resources.tombstones import entomb
 from rules.activity.frames import DAY, Batch, FramesEnvelope, to_millis
@@ -43,6 +44,7 @@ def _expire(home: Home, timeline: Timeline, cutoff: int, at: datetime) -> int:
 def _expire_in(source: Artefact, edge: int, at: datetime) -> int:
     if source.damage():  # writing it again would make the damage look sound
         return 0
+    clear_unfinished(source.folder)  # a killed expiry's copy holds the frames that were to stay then
     lines, expired = [], 0
     for envelope in source.records(layout.ENVELOPES, FramesEnvelope):
         shots = envelope.content.shots()

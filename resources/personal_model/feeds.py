@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from resources import layout
+from resources.approvals import deleted_with_approval
 from resources.artefacts import Artefact, Chain, DamagedArtefact
 from resources.contacts.store import contact_changes
 from resources.files import file_sha256
@@ -38,6 +39,7 @@ from rules.personal_model.gates import Gates
 from rules.personal_model.lexicon import Lexicon
 from rules.personal_model.vocabulary import Feed
 from rules.records.base import sha256
+from rules.records.coverage import Sighting
 from rules.records.finding import Finding
 from rules.records.routing import Tier
 from rules.records.run import Stage, chain_name
@@ -65,7 +67,8 @@ class Intake:
     def terms(self) -> str:
         """When these change, every feed is read again from its start."""
         boundary = self.settings.model_dump_json(include={"work", "activity", "addresses"})
-        return sha256(f"{version('personal-cos')} {_READING} {boundary}")[:24]
+        deleted = sorted(item for item in deleted_with_approval(self.home) if item.endswith(layout.ENVELOPES))
+        return sha256(f"{version('personal-cos')} {_READING} {boundary}{''.join(deleted)}")[:24]
 
 
 class Feeder(NamedTuple):
@@ -139,7 +142,7 @@ def _read_mail(intake: Intake, mark: str, stored: Sequence[Delta]) -> Iterator[D
     yield from stored
     for verified, findings in _unread(intake.home, Feed.EMAIL, mark):
         for finding, envelope in _with_envelopes(verified, findings):
-            reading = read_mail(finding, envelope, intake.settings, lexicon())
+            reading = read_mail(finding, envelope, intake.settings, lexicon(), quoted=envelope is not None)
             if reading and not (envelope and work_breach(envelope, intake.settings)):
                 yield intake.gates.delta(*reading)
 
@@ -167,10 +170,20 @@ def _read_voice(intake: Intake, mark: str, stored: Sequence[Delta]) -> Iterator[
     home = intake.home
     facts = [fact for domain in fact_domains(home) for fact in facts_of(home, domain).records.values()]
     spoken = list(filter(is_spoken, facts))
-    findings = (finding for _, each in _unread(home, Feed.VOICE, mark) for finding in each)
+    findings = (finding for each in _unread(home, Feed.VOICE, mark) for finding in _still_stored(*each))
     readings = filter(None, (read_spoken(finding, lexicon()) for finding in findings))
     deltas = [*stored, *(intake.gates.delta(*reading) for reading in readings)]
     return (delta for delta in deltas if not repeats(delta, spoken))
+
+
+def _still_stored(verified: Artefact, findings: list[Finding]) -> list[Finding]:
+    """Without those whose record's text has been cleaned up."""
+    gone: set[str | None] = set()
+    for source in (Artefact(verified.home, ref) for ref in verified.manifest.inputs):
+        with suppress(DamagedArtefact):
+            if layout.ENVELOPES in source.deleted:
+                gone |= {each.source_id for each in source.records(layout.SIGHTINGS, Sighting)}
+    return [finding for finding in findings if finding.source_id not in gone]
 
 
 def _activity_mark(home: Home) -> str:

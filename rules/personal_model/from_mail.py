@@ -16,6 +16,7 @@ from rules.records.finding import Kind as FindingKind
 from rules.records.settings import Settings
 
 _LARGEST_CIRCLE = 5  # more recipients than this are a list, and need not know each other
+_NO_TEXT = "(no longer stored)"
 _EMPTY_REASONS = frozenset(
     {"one_time_code", "automatic_reply", "work_boundary_unclear", "unreadable_message"}
 )
@@ -29,15 +30,24 @@ _DOMAIN_OF_REASON = {
 
 
 def read_mail(
-    finding: Finding, envelope: MailEnvelope | None, settings: Settings, lexicon: Lexicon
+    finding: Finding,
+    envelope: MailEnvelope | None,
+    settings: Settings,
+    lexicon: Lexicon,
+    *,
+    quoted: bool = True,
 ) -> tuple[Window, list[Claim]] | None:
-    """None for junk, forgeries and newsletters. There is no envelope once its text has been cleaned up."""
+    """None for junk, forgeries and newsletters.
+
+    There is no envelope once its text has been cleaned up. Unless `quoted`, only who dealt with whom stays.
+    """
     cited = finding.source_citation
     if _says_nothing(finding, envelope):
         return None
     subject = one_line(cited.subject, LONGEST_QUOTE) or "(no subject)"
     sentences = [one_line(each.sentence, LONGEST_QUOTE) for each in finding.matched_evidence[:2]]
-    quote = one_line(": ".join(dict.fromkeys(filter(None, [subject, *sentences[:1]]))), LONGEST_QUOTE)
+    words = one_line(": ".join(dict.fromkeys(filter(None, [subject, *sentences[:1]]))), LONGEST_QUOTE)
+    quote = words if quoted else _NO_TEXT
     copied = (*envelope.content.to, *envelope.content.cc) if envelope else finding.recipients
     others = [
         Entity(Kind.PERSON, f"address:{address}", address)
@@ -48,10 +58,10 @@ def read_mail(
     sender = YOU if finding.from_operator or is_operator(cited.sender, settings) else _sender(finding)
     stated = next(filter(None, map(_DOMAIN_OF_REASON.get, finding.reason_codes)), None)
     if sender.kind is Kind.ORGANISATION:
-        domain = stated or lexicon.domain(f"{sender.name} {quote}", EVERYDAY)
+        domain = stated or lexicon.domain(f"{sender.name} {words}", EVERYDAY)
         claims = list(_dealings(finding, sender, quote, domain, lexicon))
     else:
-        domain = stated or lexicon.domain(quote, PEOPLE)
+        domain = stated or lexicon.domain(words, PEOPLE)
         claims = list(_conversation(finding, sender, others, quote, domain, lexicon))
     parties = frozenset(each.key for each in (sender, *others))
     return Window(finding.source_id, Feed.EMAIL, finding.source_id, cited.dated, (quote,), parties), claims
@@ -110,7 +120,7 @@ def _conversation(
         if finding.kind is FindingKind.BILL:
             yield Claim(sender, Predicate.BILLS, YOU, quote, domain)
     subject = bare_subject(finding.source_citation.subject)
-    if len(subject) <= LONGEST_NAME and lexicon.is_name(subject):
+    if quote != _NO_TEXT and len(subject) <= LONGEST_NAME and lexicon.is_name(subject):
         for party in (others or [YOU]) if sender is YOU else [sender]:
             yield Claim(party, Predicate.DISCUSSES, Entity.named(Kind.TOPIC, subject), quote, domain)
     circle = sorted(others if sender is YOU else [sender, *others])

@@ -6,11 +6,15 @@ import shutil
 import signal
 import sys
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from cos_assets import activity
 from cos_assets.personal_model.building import build_model
+from resources.apart import last_run
 from resources.home import Home
+from rules.activity.records import ACTIVITY
+from tests.support.installation import in_this_process
 
 
 def _die_at(limit):
@@ -26,10 +30,11 @@ def _die_at(limit):
 
 
 def main(original, copies, at):
-    activity.take_in = lambda home, at: []  # its stages have a test of their own for this
+    activity.take_in = partial(activity.take_in, launch=in_this_process)  # so that its stages die too
     os.fsync = lambda descriptor: None
     build_model(Home(shutil.copytree(original, copies / "whole")), at)
-    for limit in itertools.count():
+    limit = 0
+    while True:
         root = shutil.copytree(original, copies / f"killed-{limit:03}")
         if os.fork() == 0:
             _die_at(limit)
@@ -37,6 +42,8 @@ def main(original, copies, at):
             os._exit(0)
         if not os.WIFSIGNALED(os.wait()[1]):
             return
+        # The four stages that take in frames write alike, so every third of their writes is enough.
+        limit += 3 if (run := last_run(Home(root), ACTIVITY)) and run.problems else 1
         build_model(Home(root), at)
 
 

@@ -7,13 +7,15 @@ from datetime import timedelta
 import pytest
 from filelock import FileLock
 
-from cos_assets import activity
 from cos_assets.personal_model.building import LOCK, STAGES, build_model
 from cos_assets.personal_model.upkeep import build_if_due, build_is_due
+from resources import cleanup
 from resources.alerts import alerts_after
 from resources.backups.contents import files_of
+from resources.config import load_config
 from resources.home import Home
 from resources.personal_model import evidence, snapshot
+from resources.personal_model.store import last_build
 from resources.proposals import Proposals
 from tests.support.installation import NOW, WORK_DOMAIN
 from tests.support.messages import message
@@ -67,7 +69,7 @@ def test_a_build_with_nothing_new_rewrites_nothing_and_mail_is_read_once(home, m
 
     read, real = [], feeds.read_mail
     monkeypatch.setattr(
-        feeds, "read_mail", lambda finding, *more: read.append(finding) or real(finding, *more)
+        feeds, "read_mail", lambda *given, **named: read.append(given) or real(*given, **named)
     )
     later = built(home, NOW + HOUR)
     assert len(read) == 1 and labelled(later, "Priya Nair").support == 3
@@ -84,15 +86,15 @@ def test_a_build_killed_at_any_write_resumes_to_the_same_snapshot(home, monkeypa
     home.deliver(message("Dinner", "Are you free?", sender=PRIYA, date=NOW))
     watch(home, monkeypatch, mornings(5))
     home.run(NOW + HOUR)
-    activity.take_in(home.home, NOW + HOUR)
     copies = tmp_path / "copies"
     command = ["-m", "tests.support.killed_builds", home.home.root, copies, (NOW + HOUR).isoformat()]
     subprocess.run([sys.executable, *command], check=True)
     whole, killed = Home(copies / "whole"), [Home(path) for path in copies.glob("killed-*")]
-    assert len(killed) > 12 and labelled(snapshot(whole), "Pri")
+    assert len(killed) > 20 and labelled(snapshot(whole), "Pri")
     for each in killed:
         assert each.model_snapshot.read_bytes() == whole.model_snapshot.read_bytes()
-        assert len(Proposals(each).every()) == 1
+        assert len(Proposals(each).every()) == 1 and last_build(each).status == "complete"
+        assert not [*each.model_state.rglob("*.part"), *each.root.glob("model/.people*")]
         for name in ("people", "corrections"):
             assert each.model_page(name).read_text() == whole.model_page(name).read_text()
 
@@ -240,3 +242,32 @@ def test_a_memo_feeds_the_model_and_its_forgotten_fact_takes_its_finding_too(ins
     told(installation, "memory", "forget", fact["id"])
     built(installation)
     assert model_files(installation, "gym card") == []
+
+
+def test_one_bad_line_of_frames_is_told_and_degrades_nothing(installation, monkeypatch):
+    watch(installation, monkeypatch, mornings(1))
+    [file] = (installation.mailbox.parent / "frames").iterdir()
+    file.write_text("not a frame\n" + file.read_text())
+    build = build_model(installation.home, NOW)
+    assert build.status == "complete" and "Passed over 1 line" in build.stages[0].detail
+    shutil.rmtree(file.parent)
+    assert stages(build_model(installation.home, NOW))["frames"] == "failed"
+
+
+def test_text_that_is_cleaned_up_leaves_the_model_and_its_people_stay(installation):
+    memos = installation.mailbox.parent / "memos"
+    memos.mkdir()
+    (memos / "2026-07-28.txt").write_text("I need to ring the plumber by Friday.")
+    installation.configure(sources__memos={"kind": "voice", "path": str(memos)})
+    installation.deliver(message("Camping photos", "Here they are.", sender=PRIYA, date=NOW))
+    for item in installation.run()["items"]:
+        installation.cos("done", item["id"], "--at", NOW.isoformat())
+    (memos / "2026-07-29.txt").write_text("Lovely weather.")
+    installation.run(NOW + HOUR)
+    assert all(word in all_text(built(installation)) for word in ("Camping", "plumber"))
+    later, settings = NOW + 100 * DAY, load_config(installation.home).settings
+    for proposal in cleanup.proposals(installation.home, settings, later):
+        cleanup.remove(installation.home, settings, proposal.id, later)
+    assert not any(word in all_text(snapshot(installation.home)) for word in ("Camping", "plumber"))
+    assert labelled(built(installation, later), "Priya Nair writes to you")
+    assert model_files(installation, "Camping") == model_files(installation, "plumber") == []
