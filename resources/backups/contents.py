@@ -12,6 +12,8 @@ from resources.backups.records import backups
 from resources.config import load_config, read_typed_text
 from resources.files import typed_path
 from resources.home import Home
+from rules.activity.records import ACTIVITY
+from rules.records.run import Stage, chain_name
 from rules.records.settings import Settings
 
 _SECRET_KEY = r"(?:password|passphrase|key|token|secret|url)_file|tls_key"
@@ -58,19 +60,25 @@ def files_of(home: Home, leave_out: Iterable[Path]) -> Iterator[Path]:
 def freeze(home: Home, scratch: Path, leave_out: Iterable[Path]) -> list[Entry]:
     """Call with the run lock held. The entries stay readable, as they are now, once it is let go."""
     leave_out = list(leave_out)
-    # History and corrections append without the run lock. If no ledger grew while the files were listed,
-    # then all that the ledgers refer to is on the list.
+    # History, corrections and activity write without the run lock. If no ledger grew while the files were
+    # listed and pinned, then all that the ledgers refer to is on the list, as they describe it.
     for _ in range(_CUT_ATTEMPTS):
         cut = _ledger_sizes(home)
-        paths = list(files_of(home, leave_out))
+        entries = list(_entries(home, scratch, leave_out, cut))
         if cut == _ledger_sizes(home):
             break
-    entries = []
-    for number, path in enumerate(paths):
-        with suppress(FileNotFoundError):  # a file that was being written under a temporary name
-            held = path if path.is_relative_to(home.artefacts) else _pinned(path, scratch / str(number))
-            entries.append(Entry(home.relative(path), held, cut.get(path, held.stat().st_size)))
     return entries
+
+
+def _entries(home: Home, scratch: Path, leave_out: list[Path], cut: Mapping[Path, int]) -> Iterator[Entry]:
+    expiring = home.artefacts / chain_name(
+        Stage.SOURCE, ACTIVITY
+    )  # the only artefacts that are ever replaced
+    for number, path in enumerate(list(files_of(home, leave_out))):
+        with suppress(FileNotFoundError):  # a file that was being written under a temporary name
+            is_fixed = path.is_relative_to(home.artefacts) and not path.is_relative_to(expiring)
+            held = path if is_fixed else _pinned(path, scratch / str(number))
+            yield Entry(home.relative(path), held, cut.get(path, held.stat().st_size))
 
 
 def _ledger_sizes(home: Home) -> dict[Path, int]:
@@ -79,6 +87,7 @@ def _ledger_sizes(home: Home) -> dict[Path, int]:
 
 def _pinned(path: Path, pin: Path) -> Path:
     """Files are replaced and never rewritten, so a second link keeps today's content and takes no room."""
+    pin.unlink(missing_ok=True)  # an earlier attempt's, which a copy would write through
     try:
         pin.hardlink_to(path.resolve())
     except OSError:
