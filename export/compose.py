@@ -221,7 +221,9 @@ class Composer:
             yield f"{counted(count, 'message')} {phrase}."
 
     def _through(self) -> str:
-        return Wording(self._picture.covered_through or self._picture.at, self._words.zone).stamp()
+        picture = self._picture
+        proven = min(filter(None, (each.covered_through for each in picture.domains)), default=picture.at)
+        return Wording(picture.covered_through or proven, self._words.zone).stamp()
 
 
 def _plain(lines: Iterable[str]) -> tuple[Entry, ...]:

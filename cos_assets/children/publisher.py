@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from cos_assets.briefing.account import Account
+from cos_assets.briefing.apart import statuses_apart
 from cos_assets.briefing.arrivals import Arrivals
 from cos_assets.briefing.guard_warnings import guard_warnings
 from cos_assets.briefing.lives import Lives
@@ -99,7 +100,7 @@ def publish_brief(task: Task, afterwards: Callable[[Task, Sequence[Item]], None]
             at=run.at,
             settings=settings,
             before=before,
-            domains=[each.status() for each in accounts],
+            domains=[each.status() for each in accounts] or [*statuses_apart(home, settings, run)],
             items=items,
             notes=arrivals.notes(),
             unjudged=[citation for each in accounts for citation in each.unjudged()],

@@ -6,11 +6,14 @@ import pytest
 
 from resources import layout
 from resources.activity import folder, stored, timeline
+from resources.activity.retention import expire
 from resources.audit import audit
+from resources.backups import contents, writing
+from resources.config import load_config
 from rules.activity.cutting import cut_sessions
 from rules.activity.parsing import capture_of
 from rules.records.settings import Activity
-from tests.support.frames import LATER, frame, minute, outline, stretch
+from tests.support.frames import LATER, Screen, frame, minute, outline, stretch
 from tests.support.generated_frames import generated_frames
 from tests.support.installation import WORK_DOMAIN
 
@@ -210,3 +213,32 @@ def test_an_expiry_that_is_cut_short_is_finished_by_the_next_run(aged, monkeypat
 
 def _interrupt(*_):
     raise KeyboardInterrupt
+
+
+@pytest.mark.parametrize(("module", "step"), [(contents, "_pinned"), (writing, "_write")])
+def test_a_backup_made_during_an_expiry_restores_whole(aged, tmp_path, monkeypatch, module, step):
+    aged.take_in()
+    aged.configure(activity__retention_days=7)
+    settings, real = load_config(aged.home).settings, getattr(module, step)
+
+    def expiring(*arguments):
+        monkeypatch.setattr(module, step, real)
+        assert expire(aged.home, settings, LATER + timedelta(days=10))
+        return real(*arguments)
+
+    monkeypatch.setattr(module, step, expiring)
+    writing.export_backup(aged.home, tmp_path / "backup", LATER)
+    restored = Screen(tmp_path / "restored")
+    assert restored.cos("backup", "import", tmp_path / "backup").exit_code == 0
+    assert audit(restored.home) == [] and len(stored.sessions(restored.home)) == 2
+
+
+def test_a_home_with_only_activity_has_the_coverage_that_its_job_proved(screen):
+    screen.configure(sources__local=None)
+    screen.write(stretch(0, 5))
+    assert "has not been read yet" in screen.run(LATER)["headline"]
+    screen.take_in()
+    latest = screen.run(LATER + timedelta(minutes=30))
+    assert latest["coverage_confirmed"] and not latest["warnings"]
+    assert "confirmed through 10:00" in screen.brief()
+    assert not screen.run(LATER + timedelta(days=9))["coverage_confirmed"]
