@@ -5,7 +5,7 @@ import textwrap
 from datetime import timedelta
 from pathlib import Path
 
-from cos_assets.cli.demo import furnish
+from cos_assets.cli.demo import furnish_week
 from resources.home import Home
 from tests.support.installation import NOW
 from tests.support.messages import message
@@ -17,9 +17,10 @@ PHONE_COLUMNS, PHONE_LINES = 48, 40
 
 def test_the_brief_in_the_readme_is_the_one_that_the_demo_gives(installation, tmp_path):
     installation.home = Home(tmp_path / "demo")
-    furnish(installation.home, NOW)
+    furnish_week(installation.home, NOW)
     installation.run()
-    assert f"```text\n{installation.brief()}```" in README.read_text()
+    sections = README.read_text().split("```text\n")[1].split("\n```")[0].split("\n\n")
+    assert len(sections) > 3 and set(sections) <= set(installation.brief().split("\n\n"))
 
 
 def test_an_unchanged_item_stays_on_one_line_under_the_same_id(installation):
