@@ -28,7 +28,6 @@ class Matter:
     withdrawn: bool = False  # its own source has taken it back
     possibly_paid: list[Evidence] = field(default_factory=list)
     related: list[Evidence] = field(default_factory=list)  # cited, but changing nothing
-    echoes: list["Matter"] = field(default_factory=list)  # the same obligation, from other kinds of source
 
     done: Correction | None = None  # the operator's first word that it is over
     disputed: Correction | None = None  # their word that what closed it was wrong
@@ -43,6 +42,8 @@ class Matter:
     currency: str | None = None
     references: set[str] = field(default_factory=set)
     accounts: set[str] = field(default_factory=set)
+
+    echoes: list["Matter"] = field(default_factory=list)  # the same obligation, from other kinds of source
 
     def add(self, evidence: Evidence) -> None:
         finding = evidence.finding
