@@ -15,6 +15,8 @@ from rules.records.survey import Survey
 
 E = TypeVar("E", bound=Envelope)
 
+RETIRED_RULE = "A rule of an earlier version."  # what `cos why` says of an id that no rule has now
+
 
 class Surveyor(ABC, Generic[E]):
     domain: ClassVar[str]
@@ -37,7 +39,7 @@ class Surveyor(ABC, Generic[E]):
         return sha256(self.version + self.settings.horizons.model_dump_json())
 
     def describe(self, rule_id: str) -> str:
-        return self.rules.get(rule_id, "A rule of an earlier version.")
+        return self.rules.get(rule_id, RETIRED_RULE)
 
     def judge(self, envelope: E, today: date) -> Finding:
         """By itself, a record says only that it was read."""

@@ -6,10 +6,10 @@ from datetime import date
 from rules.horizons import standing
 from rules.memory.fact import MEMORY
 from rules.memory.reminders import FactEnvelope
-from rules.plain_text import one_line
 from rules.records.base import Visibility, sha256
 from rules.records.finding import Finding, Kind, Match
 from rules.records.settings import Horizons
+from rules.surveyor import RETIRED_RULE, plain_finding
 
 _VERSION = "memory-v1"
 _RULES = {
@@ -29,25 +29,19 @@ class FactJudge:
         return sha256(_VERSION + self.horizons.model_dump_json())
 
     def describe(self, rule_id: str) -> str:
-        return dict(_RULES.values()).get(rule_id, "A rule of an earlier version.")
+        return dict(_RULES.values()).get(rule_id, RETIRED_RULE)
 
     def judge(self, envelope: FactEnvelope, today: date) -> Finding:
         reminder = envelope.content
         rule_id, dated = _RULES[reminder.kind][0], reminder.date
-        finding = Finding(
-            finding_id=sha256(f"{MEMORY} {envelope.source_id}")[:24],
-            source_id=envelope.source_id,
-            domain=MEMORY,
-            rule_id=rule_id,
-            rule_version=_VERSION,
-            observed_at=envelope.observed_at,
-            visibility=Visibility.NOTE,
-            reason_codes=(rule_id,),
-            matched_evidence=(Match(rule_id=rule_id, sentence=reminder.statement),),
-            source_citation=envelope.citation(),
-            content_hash=envelope.content_hash,
-            kind=reminder.kind,
-            title=one_line(reminder.subject, 160),
+        finding = plain_finding(
+            envelope,
+            MEMORY,
+            _VERSION,
+            rule_id,
+            reminder.kind,
+            reminder.subject,
+            matched_evidence=(Match(rule_id=rule_id, sentence=reminder.statement),),  # empty if withdrawn
             series=reminder.series,
         )
         if dated is None:

@@ -7,6 +7,7 @@ from rules.plain_text import counted, one_line
 from rules.records.base import Visibility, sha256
 from rules.records.finding import Finding, Kind, Match
 from rules.records.settings import TaskKind
+from rules.surveyor import RETIRED_RULE, plain_finding
 from rules.tasks.records import TASKS, ResultEnvelope
 
 _VERSION = "tasks-v1"
@@ -21,7 +22,7 @@ class ResultJudge:
     hash = sha256(_VERSION)
 
     def describe(self, rule_id: str) -> str:
-        return dict(_RULES.values()).get(rule_id, "A rule of an earlier version.")
+        return dict(_RULES.values()).get(rule_id, RETIRED_RULE)
 
     def judge(self, envelope: ResultEnvelope, today: date) -> Finding:
         result = envelope.content
@@ -32,20 +33,16 @@ class ResultJudge:
             remarks.append(f"{counted(len(rest), 'more line')}. See: cos inbox")
         # A report that differs only in its figures is more news of the same item.
         matter = sha256(gist(envelope.quotable()))[:16]
-        return Finding(
-            finding_id=sha256(envelope.source_id)[:24],
-            source_id=envelope.source_id,
-            domain=TASKS,
-            rule_id=rule_id,
-            rule_version=_VERSION,
-            observed_at=envelope.observed_at,
+        return plain_finding(
+            envelope,
+            TASKS,
+            _VERSION,
+            rule_id,
+            Kind.EVENT,
+            f"{result.task}: {result.summary}",
+            finding_id=sha256(envelope.source_id)[:24],  # as stored findings have it, without the domain
             visibility=result.level,
-            reason_codes=(rule_id,),
             matched_evidence=(Match(rule_id=rule_id, sentence=result.summary),),
-            source_citation=envelope.citation(),
-            content_hash=envelope.content_hash,
-            kind=Kind.EVENT,
-            title=one_line(f"{result.task}: {result.summary}", 160),
             remarks=tuple(remarks),
             urgent=result.level is Visibility.ACT,
             issuer=f"{result.task} {matter}",

@@ -14,7 +14,7 @@ from rules.plain_text import one_line
 from rules.records.base import Notice, Visibility, sha256
 from rules.records.finding import Finding, Kind
 from rules.records.settings import Settings
-from rules.surveyor import plain_finding
+from rules.surveyor import RETIRED_RULE, plain_finding
 from rules.voice import phrases as p
 from rules.voice.memo import VOICE, MemoEnvelope
 from rules.voice.sorting import Sort
@@ -59,7 +59,7 @@ class MemoJudge:
         return sha256(f"{_VERSION} {self.settings.date_order} {self.settings.horizons.model_dump_json()}")
 
     def describe(self, rule_id: str) -> str:
-        return _RULES.get(rule_id, "A rule of an earlier version.")
+        return _RULES.get(rule_id, RETIRED_RULE)
 
     def statements(self, envelope: MemoEnvelope) -> list[Statement]:
         memo = envelope.content
