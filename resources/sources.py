@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any, Protocol
+from typing import Any, Protocol, TypedDict
 
 from resources.home import Home
 from rules.records.coverage import Outcome, SourceReport
@@ -39,6 +39,15 @@ class Intake(Protocol):
     def pass_over(self, outcome: Outcome, locator: str, fingerprint: str, rank: int) -> None: ...
 
 
+class Provenance(TypedDict):
+    """The fields that every reader fills alike in an envelope."""
+
+    account_alias: str
+    observed_at: datetime
+    collection_id: str
+    content_hash: str
+
+
 @dataclass(frozen=True)
 class Assignment:
     """One source, and what its reader may know about the run."""
@@ -50,6 +59,15 @@ class Assignment:
     run_id: str
     at: datetime
     lane: int = 0  # of the history runs that fetch at once; all but the first give way to a brief
+
+    def provenance(self, digest: str) -> Provenance:
+        """`digest` is the SHA-256 of the envelope's content, in hexadecimal."""
+        return Provenance(
+            account_alias=self.name,
+            observed_at=self.at,
+            collection_id=self.run_id,
+            content_hash=f"sha256:{digest}",
+        )
 
 
 class Reader(Protocol):

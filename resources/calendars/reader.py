@@ -99,12 +99,9 @@ class CalendarReader:
             # With the run, since a calendar may return to an earlier state.
             source_id=sha256(f"{CALENDAR} {job.name} {job.run_id} {digest}")[:24],
             provider=CALENDAR,
-            account_alias=job.name,
-            observed_at=job.at,
             source_time=None,
-            content_hash=f"sha256:{digest}",
-            collection_id=job.run_id,
             content=snapshot,
+            **job.provenance(digest),
         )
 
     def _faults(self) -> Iterator[Notice]:

@@ -77,13 +77,10 @@ class MeasurementReader(FileSource):
         return HealthEnvelope(
             source_id=f"{HEALTH}:{value.day}:{digest[:16]}",
             provider=HEALTH,
-            account_alias=self.job.name,
-            observed_at=self.job.at,
             source_time=None,
-            content_hash=f"sha256:{digest}",
-            collection_id=self.job.run_id,
             sensitivity=(HEALTH,),
             measured=value,
+            **self.job.provenance(digest),
         )
 
     @property

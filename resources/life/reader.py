@@ -59,12 +59,9 @@ class SnapshotReader:
         return SnapshotEnvelope(
             source_id=source_id,
             provider=self.interest.domain,
-            account_alias=self.job.name,
-            observed_at=self.job.at,
             source_time=self.job.at,
-            content_hash=f"sha256:{digest}",
-            collection_id=self.job.run_id,
             content=snapshot,
+            **self.job.provenance(digest),
         )
 
     def _proofs(self) -> Iterator[Proof]:

@@ -83,12 +83,9 @@ class FactReader:
             envelope = FactEnvelope(
                 source_id=reminder.source_id,
                 provider=MEMORY,
-                account_alias=self._job.name,
-                observed_at=self._job.at,
                 source_time=reminder.recorded_at,
-                content_hash=f"sha256:{sha256(reminder.model_dump_json())}",
-                collection_id=self._job.run_id,
                 content=reminder,
+                **self._job.provenance(sha256(reminder.model_dump_json())),
             )
             intake.store(envelope, reminder.source_id, "", 1)
 

@@ -123,13 +123,10 @@ class StatementReader(FileSource):
         return StatementEnvelope(
             source_id=f"bank:{sha256(f'{self.job.name} {identity}')[:20]}",
             provider=STATEMENTS,
-            account_alias=self.job.name,
-            observed_at=self.job.at,
             source_time=None,
-            content_hash=f"sha256:{sha256(content.model_dump_json())}",
-            collection_id=self.job.run_id,
             sensitivity=("personal", "financial"),
             content=content,
+            **self.job.provenance(sha256(content.model_dump_json())),
         )
 
     def _note_remarks(self, statement: Statement, path: Path, own: tuple[str, ...]) -> None:

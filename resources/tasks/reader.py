@@ -62,12 +62,9 @@ class ResultReader:
         envelope = ResultEnvelope(
             source_id=result.source_id,
             provider=TASKS,
-            account_alias=self._job.name,
-            observed_at=self._job.at,
             source_time=result.at,
-            content_hash=f"sha256:{sha256(result.model_dump_json())}",
-            collection_id=self._job.run_id,
             content=result,
+            **self._job.provenance(sha256(result.model_dump_json())),
         )
         if mentions_work(envelope.quotable(), self._job.settings.work):  # the boundary has moved since
             intake.pass_over(Outcome.WORK, result.source_id, "", 1)

@@ -62,14 +62,11 @@ class MemoReader(FileSource):
         envelope = MemoEnvelope(
             source_id=f"{VOICE}:{memo_id[:24]}",
             provider=VOICE,
-            account_alias=job.name,
-            observed_at=job.at,
             source_time=moment,
-            content_hash=f"sha256:{digest}",
-            collection_id=job.run_id,
             content=Memo(
                 name=self.name_of(path), recorded_at=moment, dated_by=dated_by, transcript=transcript
             ),
+            **job.provenance(digest),
         )
         if transcript.passages:
             self.questions += self._judge.questions(envelope)
