@@ -5,7 +5,7 @@ from pathlib import Path
 from cos_assets.domains.declaration import Domain, Judge
 from rules.cadence import Every
 from rules.email.boundary import wording_breach
-from rules.email.redaction import first_secret
+from rules.email.redaction import first_secret_among
 from rules.finance import records
 from rules.records.base import Notice
 from rules.records.settings import Settings
@@ -18,8 +18,7 @@ def _load_judge(settings: Settings, _pack: Path | None) -> tuple[Judge, tuple[No
 
 
 def _secret_breach(envelope: records.StatementEnvelope) -> str | None:
-    # Apart, since "card" at the end of one would label a number at the start of the next.
-    kind = next(filter(None, map(first_secret, envelope.quotable().splitlines())), None)
+    kind = first_secret_among(envelope.quotable().splitlines())
     return f"it holds {kind}" if kind else None
 
 

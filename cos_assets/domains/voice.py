@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cos_assets.domains.declaration import Domain
 from resources.home import Home
 from rules.email.boundary import mentions_work
-from rules.email.redaction import first_secret
+from rules.email.redaction import first_secret_among
 from rules.records.settings import Settings
 from rules.voice import memo
 from rules.voice.memo import MemoEnvelope
@@ -40,9 +40,8 @@ def _work_breach(envelope: MemoEnvelope, settings: Settings) -> str | None:
 
 
 def _secret_breach(envelope: MemoEnvelope) -> str | None:
-    return next(
-        (f"its transcript holds {kind}" for text in _texts(envelope) if (kind := first_secret(text))), None
-    )
+    kind = first_secret_among(_texts(envelope))
+    return f"its transcript holds {kind}" if kind else None
 
 
 def _posted(home: Home) -> Path:

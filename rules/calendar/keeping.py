@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rules.calendar.snapshot import CalendarEnvelope, Entry
 from rules.email.boundary import Correspondents, Side, is_operator, is_work, mentions_work, side_of
-from rules.email.redaction import first_secret, redact
+from rules.email.redaction import first_secret_among, redact
 from rules.plain_text import one_line
 from rules.records.base import sha256
 from rules.records.settings import Settings
@@ -102,7 +102,7 @@ def work_breach(envelope: CalendarEnvelope, settings: Settings) -> str | None:
 
 
 def secret_breach(envelope: CalendarEnvelope) -> str | None:
-    kind = next(filter(None, map(first_secret, envelope.wordings())), None)
+    kind = first_secret_among(envelope.wordings())
     return f"an event's title or place holds {kind}" if kind else None
 
 

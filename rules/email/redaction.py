@@ -76,6 +76,11 @@ def first_secret(text: str) -> str | None:
     return next((span.kind.value for span in _spans(Text(text), "", (), False)), None)
 
 
+def first_secret_among(texts: Iterable[str]) -> str | None:
+    """Each is read apart, since the end of one may look like the label of a code that starts the next."""
+    return next(filter(None, map(first_secret, texts)), None)
+
+
 def _spans(text: Text, beside: str, codes: Iterable[str], keep_ids: bool) -> Iterator[Span]:
     yield from links_in(text)
     yield from codes_in(text, beside)

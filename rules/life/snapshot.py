@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from rules.email.redaction import first_secret
+from rules.email.redaction import first_secret_among
 from rules.memory.fact import Fact
 from rules.records.base import Record
 from rules.records.envelope import Citation, Envelope
@@ -80,8 +80,7 @@ class SnapshotEnvelope(Envelope):
 
 
 def secret_breach(envelope: SnapshotEnvelope) -> str | None:
-    """Line by line, since the end of one fact and the start of the next may look like a secret together."""
-    kind = next(filter(None, map(first_secret, envelope.quotable().split("\n"))), None)
+    kind = first_secret_among(envelope.quotable().split("\n"))
     return f"its text holds {kind}" if kind else None
 
 
