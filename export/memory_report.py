@@ -9,9 +9,10 @@ from zoneinfo import ZoneInfo
 from resources.memory.keeper import Kept
 from rules.admin.recurrence import recurrence, recurs
 from rules.admin.survey import INTEREST
+from rules.day_wording import spelt
 from rules.health.supplies import supplies
 from rules.health.visits import is_question
-from rules.memory.fact import Fact, FactDate, Role, spelt
+from rules.memory.fact import Fact, FactDate, Role
 from rules.memory.questions import Asked
 from rules.records.settings import Horizons, Settings
 

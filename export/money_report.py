@@ -5,8 +5,9 @@ from itertools import islice
 
 from export.text_table import text_table
 from rules.cadence import Every
+from rules.day_wording import day_text
 from rules.finance.book import AHEAD, Book
-from rules.finance.records import day_text, money_text
+from rules.finance.records import money_text
 from rules.finance.recurring import Series
 from rules.finance.summaries import Period, cash_due_lines, not_covered, periods, summary_lines
 from rules.finance.totals import Total, recounted

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import partial
 
+from rules.day_wording import with_weekday
 from rules.plain_text import counted
 from rules.records.base import Notice
 from rules.records.run import Run
@@ -64,4 +65,4 @@ def unfinished_notice(settings: Settings, unfinished: Sequence[Attempt]) -> Noti
 
 def local_time(settings: Settings, at: datetime, with_year: bool = False) -> str:
     local = at.astimezone(settings.zone)
-    return f"{local:%H:%M} on {local:%a} {local.day} {local:%b}" + f" {local.year}" * with_year
+    return f"{local:%H:%M} on {with_weekday(local)}" + f" {local.year}" * with_year

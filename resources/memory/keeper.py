@@ -15,9 +15,10 @@ from resources.home import Home
 from resources.language_packs import date_reader
 from resources.memory.ledgers import DOMAIN_NAME, audit, fact_domains, fact_ledger, facts_of
 from resources.memory.questions import Questions
+from rules.day_wording import day_and_month, spelt
 from rules.errors import InputError
 from rules.memory.dating import Dating
-from rules.memory.fact import FOLLOWS, Fact, Facts, Provenance, Role, Testimony, short_id, spelt, typed_id
+from rules.memory.fact import FOLLOWS, Fact, Facts, Provenance, Role, Testimony, short_id, typed_id
 from rules.memory.questions import AMBIGUOUS_DATE, Question, Status, doubts
 from rules.memory.understanding import Understood, rivals, understand
 from rules.memory.words import KNOWN_DOMAINS, Words
@@ -169,7 +170,7 @@ class Keeper:
         if str(day.year) not in text:
             day = next((each for each in dated.days if (each.month, each.day) == (day.month, day.day)), day)
         # The year of an anniversary's next day is not the year of the event.
-        written = f"{day.day} {day:%B}" if dated.role is Role.YEARLY else spelt(day)
+        written = day_and_month(day) if dated.role is Role.YEARLY else spelt(day)
         settled = dated.model_copy(update={"text": written, "days": (day,), "assumption": ""})
         return replace(
             _as_it_stands(fact),

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from resources.statements.refusal import MEND_LINE, refusal
 from resources.statements.words import month_of
+from rules.day_wording import spelt
 from rules.records.settings import DateOrder
 
 Readings = dict[str, date]  # by the order that gives each: dmy, mdy or ymd
@@ -86,8 +87,7 @@ def settle_days(
         if len(set(each)) > 1
     )
     raise refusal(
-        f"The date on line {line} may be {one.day} {one:%B %Y} or {other.day} {other:%B %Y}, "
-        "and no other date settles the order",
+        f"The date on line {line} may be {spelt(one)} or {spelt(other)}, and no other date settles the order",
         "Say which with --date-order dmy or --date-order mdy.",
         "date_order_ambiguous",
     )

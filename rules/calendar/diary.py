@@ -6,12 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta, tzinfo
 
 from rules.calendar.snapshot import Entry
+from rules.day_wording import with_weekday
 from rules.plain_text import counted, one_line
 
 _MOST_LINES = 6
 _A_STAY = timedelta(hours=12)  # anything longer is a trip or a fair, within which other things happen
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-_WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
 
 def each_once(entries: Iterable[Entry]) -> list[Entry]:
@@ -76,7 +75,7 @@ def lines_for(day: date, entries: Sequence[Entry], zone: tzinfo) -> tuple[str, .
 
 def day_and_time(entry: Entry, zone: tzinfo) -> str:
     clock = entry.clock(zone)
-    return _day(entry.day) + (f" {clock:%H:%M}" if clock else "")
+    return with_weekday(entry.day) + (f" {clock:%H:%M}" if clock else "")
 
 
 def hours(entry: Entry, zone: tzinfo) -> str:
@@ -93,8 +92,4 @@ def _line(entry: Entry, day: date, zone: tzinfo) -> str:
         return f"{entry.starts.astimezone(zone):%H:%M} {what}"
     if entry.ends and day == entry.last_day:
         return f"Until {entry.ends.astimezone(zone):%H:%M}: {what}"
-    return f"All day: {what}" + f", until {_day(entry.last_day)}" * (entry.last_day > day)
-
-
-def _day(day: date) -> str:
-    return f"{_WEEKDAYS[day.weekday()]} {day.day} {_MONTHS[day.month - 1]}"
+    return f"All day: {what}" + f", until {with_weekday(entry.last_day)}" * (entry.last_day > day)

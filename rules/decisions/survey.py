@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 from typing import ClassVar
 
+from rules.day_wording import spelt
 from rules.decisions.record import Decision, concerns_a_decision, decisions_in, outcome_text
 from rules.decisions.wording import DECISIONS
 from rules.life.overview import Line, Part
 from rules.life.snapshot import Interest, Snapshot, SnapshotEnvelope
 from rules.life.surveyor import SnapshotSurveyor, fact_citation
-from rules.memory.fact import spelt
 from rules.memory.words import KNOWN_DOMAINS
 from rules.plain_text import one_line
 from rules.records.base import Notice, Visibility

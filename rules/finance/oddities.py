@@ -8,9 +8,10 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
+from rules.day_wording import day_text
 from rules.finance.book import AHEAD, Book
 from rules.finance.entries import Account, Entry, Flow
-from rules.finance.records import StatementEnvelope, day_text, money_text
+from rules.finance.records import StatementEnvelope, money_text
 from rules.finance.recurring import SAME_OCCASION, Series
 
 RECENT = 45  # days: a month's statement, fetched two weeks late

@@ -3,6 +3,7 @@
 from datetime import date
 from decimal import Decimal
 
+from rules.day_wording import day_text
 from rules.records.base import Record
 from rules.records.envelope import Citation, Envelope
 from rules.records.settings import DateOrder, Settings, Source
@@ -56,10 +57,6 @@ def date_order_of(source: Source, settings: Settings) -> DateOrder | None:
 
 def reading_of(source: Source, settings: Settings) -> str:
     return f"{date_order_of(source, settings) or '-'} {source.currency or '-'}"
-
-
-def day_text(day: date) -> str:
-    return f"{day.day} {day:%b %Y}"
 
 
 def money_text(amount: Decimal, currency: str | None) -> str:

@@ -5,8 +5,9 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from rules.cadence import Every
+from rules.day_wording import day_text
 from rules.finance.book import AHEAD, Book
-from rules.finance.records import FINANCE, day_text, money_text
+from rules.finance.records import FINANCE, money_text
 from rules.finance.totals import Total, Totalling
 from rules.plain_text import counted
 from rules.records.survey import Bulletin

@@ -5,10 +5,11 @@ from datetime import date
 from itertools import zip_longest
 from typing import ClassVar
 
+from rules.day_wording import day_text
 from rules.finance.book import Book
 from rules.finance.entries import Entry, Flow
 from rules.finance.oddities import RECENT, Oddity, oddities
-from rules.finance.records import FINANCE, StatementEnvelope, day_text
+from rules.finance.records import FINANCE, StatementEnvelope
 from rules.finance.summaries import bulletins
 from rules.finance.totals import recounted, totals
 from rules.records.base import Notice

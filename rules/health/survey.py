@@ -5,13 +5,13 @@ from datetime import date, timedelta
 from itertools import groupby
 from typing import ClassVar
 
+from rules.day_wording import spelt, with_weekday
 from rules.health.measurements import DailyValue, HealthEnvelope, series, spread
 from rules.health.supplies import Supply, is_medication, supplies
 from rules.health.visits import is_clinical, is_question, is_visit, suits, visits
 from rules.life.overview import Line, Part, by_day, coming, monthly, months, parts
 from rules.life.snapshot import Interest, Snapshot, SnapshotEnvelope
 from rules.life.surveyor import SnapshotSurveyor, fact_citation
-from rules.memory.fact import spelt
 from rules.plain_text import one_line
 from rules.records.finding import Finding, Kind
 from rules.records.survey import Bulletin, Survey
@@ -122,7 +122,7 @@ def _to_ask(snapshot: Snapshot, today: date) -> Iterator[Bulletin]:
         if lines:
             yield Bulletin(
                 key=f"{HEALTH} questions {day}",
-                heading=f"To ask at your visit on {day:%a} {day.day} {day:%b}",
+                heading=f"To ask at your visit on {with_weekday(day)}",
                 lines=(*lines, "Once one is answered: cos memory forget ID"),
                 first_day=day - _BEFORE_A_VISIT,
                 last_day=day,

@@ -5,11 +5,12 @@ from datetime import date, timedelta
 from typing import ClassVar
 
 from rules.cadence import Every
+from rules.day_wording import spelt
 from rules.immigration.documents import PASSPORT, STAYS, answers_where, other_documents, papers
 from rules.life.overview import Line, Part, by_day, coming, monthly, months, parts, shortened
 from rules.life.snapshot import Interest, Snapshot, SnapshotEnvelope
 from rules.life.surveyor import SnapshotSurveyor
-from rules.memory.fact import MEMORY, Fact, Role, spelt
+from rules.memory.fact import MEMORY, Fact, Role
 from rules.records.base import Notice
 from rules.records.publication import PublishedItem
 from rules.records.survey import Bulletin, Survey

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
+from rules.day_wording import with_weekday
 from rules.items.item import Item
 from rules.items.matter import Matter
 from rules.items.merging import MAIL
@@ -48,7 +49,7 @@ def _says(matter: Matter) -> str:
     day, starts = matter.own_day, matter.dating.starts
     assert day
     source = _SOURCES.get(matter.first.finding.domain, "your note")
-    return f"{source} says {day:%a} {day.day} {day:%b}" + (f" at {starts:%H:%M}" if starts else "")
+    return f"{source} says {with_weekday(day)}" + (f" at {starts:%H:%M}" if starts else "")
 
 
 def _lacks(item: Item, through: date) -> bool:

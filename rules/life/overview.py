@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
 
-from rules.memory.fact import Fact, Role, spelt
+from rules.day_wording import spelt
+from rules.memory.fact import Fact, Role
 from rules.plain_text import one_line
 from rules.records.base import Record
 from rules.records.survey import Bulletin

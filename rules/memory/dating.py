@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from rules.dates import DateReader, FoundDate
+from rules.day_wording import spelt
 from rules.decisions.wording import asks_for_review, is_reasoning
 from rules.errors import InputError
-from rules.memory.fact import FactDate, Role, spelt
+from rules.memory.fact import FactDate, Role
 from rules.memory.words import Words
 from rules.records.settings import DateOrder
 

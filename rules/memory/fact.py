@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from rules.day_wording import spelt as spelt
 from rules.items.evidence import ALPHABET
 from rules.records.base import Instant, Record, sha256
 
@@ -123,7 +124,3 @@ def short_id(prefix: str, seed: str, length: int = 6) -> str:
 def typed_id(text: str) -> str:
     """An id as it is pasted from a brief or a listing."""
     return text.strip().strip("[]()#.,:").lower()
-
-
-def spelt(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"

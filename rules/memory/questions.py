@@ -7,7 +7,8 @@ from enum import StrEnum
 
 from pydantic import Field
 
-from rules.memory.fact import Fact, Facts, short_id, spelt
+from rules.day_wording import spelt
+from rules.memory.fact import Fact, Facts, short_id
 from rules.plain_text import one_line
 from rules.records.base import Instant, Notice, Record
 from rules.records.publication import PublishedQuestion

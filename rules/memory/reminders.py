@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
+from rules.day_wording import day_and_month
 from rules.memory.dating import next_yearly
 from rules.memory.fact import MEMORY, Fact, FactDate, Facts, Role
 from rules.records.base import Instant, Record, sha256
@@ -93,7 +94,7 @@ def _occurrences(dated: FactDate, today: date) -> Iterator[tuple[str, FactDate]]
         yield "", dated
         return
     for reading, day in enumerate(dated.days):
-        other = " or ".join(f"{each.day} {each:%B}" for each in dated.days)
+        other = " or ".join(map(day_and_month, dated.days))
         said = f'"{dated.text}" may be {other}.' if dated.is_ambiguous else dated.assumption
         coming = next_yearly(day, today) if dated.role is Role.YEARLY else day
         if coming == day or (coming - today).days <= _YEARLY_NOTICE:

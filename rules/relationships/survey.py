@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import ClassVar
 
+from rules.day_wording import day_and_month
 from rules.life.overview import Line, Part, by_day, coming, parts
 from rules.life.snapshot import Interest, Person, Snapshot, SnapshotEnvelope
 from rules.life.surveyor import SnapshotSurveyor
@@ -107,7 +108,7 @@ class RelationshipSurveyor(SnapshotSurveyor):
         day, contact_id = next_yearly(occasion.day, today), occasion.people[0].contact_id
         cited = {
             "source_id": f"contact:{contact_id}",
-            "subject": f"{occasion.names}: {occasion.kind} on {_written(occasion.day)}",
+            "subject": f"{occasion.names}: {occasion.kind} on {day_and_month(occasion.day)}",
             "sender_name": "your contacts",
         }
         return self.finding(
@@ -171,8 +172,8 @@ def _disagreements(snapshot: Snapshot) -> Iterator[Notice]:
             days = _days(fact, occasion.kind)
             if len(days) == 1 and occasion.day not in days and _names_in_full(fact, occasion.people):
                 text = (
-                    f"Is the {occasion.kind} of {occasion.names} on {_written(occasion.day)}, as your "
-                    f"contacts say, or on {_written(days[0])}, as {fact.fact_id} says? "
+                    f"Is the {occasion.kind} of {occasion.names} on {day_and_month(occasion.day)}, as your "
+                    f"contacts say, or on {day_and_month(days[0])}, as {fact.fact_id} says? "
                     "You are reminded of both."
                 )
                 yield Notice(code="relationships_two_dates", text=text)
@@ -181,7 +182,3 @@ def _disagreements(snapshot: Snapshot) -> Iterator[Notice]:
 def _names_in_full(fact: Fact, people: Sequence[Person]) -> bool:
     said = set(words_of(fact.statement))
     return any(len(name := set(words_of(each.name))) > 1 and name <= said for each in people)
-
-
-def _written(day: date) -> str:
-    return f"{day.day} {day:%B}"

@@ -7,8 +7,9 @@ from datetime import date
 from typing import Any
 
 from rules.dates import DateReader
+from rules.day_wording import spelt
 from rules.horizons import standing
-from rules.memory.fact import Testimony, spelt
+from rules.memory.fact import Testimony
 from rules.memory.words import Words
 from rules.plain_text import one_line
 from rules.records.base import Notice, Visibility, sha256
