@@ -1,14 +1,11 @@
 """The operator's configuration, with every default."""
 
-import re
 from decimal import Decimal
 from enum import StrEnum
 from typing import Annotated, Literal, Self
-from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from pydantic import (
-    AfterValidator,
     BeforeValidator,
     ConfigDict,
     Field,
@@ -19,74 +16,16 @@ from pydantic import (
 )
 
 from rules.records.base import Record
+from rules.records.setting_values import SOURCE_NAME as SOURCE_NAME
+from rules.records.setting_values import Address as Address
+from rules.records.setting_values import ClockTime as ClockTime
+from rules.records.setting_values import DomainName as DomainName
+from rules.records.setting_values import ModelAddress, QuietHours, TimeZone, WebAddress
+from rules.records.setting_values import Money as Money
+from rules.records.setting_values import SourceName as SourceName
 from rules.tasks.timing import Cron, interval
 
 DateOrder = Literal["dmy", "mdy"]
-
-
-def _known_zone(name: str) -> str:
-    try:
-        ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise ValueError("it is not an IANA time zone such as Australia/Sydney") from None
-    return name
-
-
-def _address(text: str) -> str:
-    local, _, domain = text.strip().lower().partition("@")
-    if not local or not domain or "@" in domain or any(mark in local + domain for mark in " <>,;"):
-        raise ValueError("it is not an address such as you@example.org")
-    return f"{local}@{domain}"
-
-
-def _domain(text: str) -> str:
-    name = text.strip().lower().lstrip("*@.")
-    if "." not in name or any(mark in name for mark in " @/,;:"):
-        raise ValueError("it is not a domain such as example.org")
-    return name
-
-
-def _web_address(text: str) -> str:
-    address = text.strip().rstrip("/")
-    if address and not re.fullmatch(r"https?://([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/[\w.~-]+)*", address):
-        raise ValueError("it is not an address such as https://home.example.ts.net")
-    return address
-
-
-def _model_address(text: str) -> str:
-    try:
-        address = _web_address(text).removesuffix("/chat/completions")
-        parts = urlsplit(address)
-        usable = not address or (parts.port != 0 and (parts.hostname or "").encode("idna"))
-    except ValueError:
-        usable = False
-    if not usable:
-        raise ValueError("it is not an address such as http://127.0.0.1:11434/v1")
-    return address if parts.path or not address else f"{address}/v1"
-
-
-def _quiet_hours(text: str) -> str:
-    if text.strip().lower() in ("", "off", "none"):
-        return ""
-    time = r"\s*([01]?\d|2[0-3]):([0-5]\d)\s*"
-    if not (span := re.fullmatch(f"{time}[-–]{time}", text)):
-        raise ValueError('it is neither a span such as 22:00-07:00 nor "off"')
-    return "{:0>2}:{}-{:0>2}:{}".format(*span.groups())
-
-
-def _clock_time(value: object) -> str:
-    """It may come as one of TOML's own times, or with no leading zero."""
-    if not (time := re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(?::00)?", str(value).strip())):
-        raise ValueError('it is not a time on the 24-hour clock, such as "17:30"')
-    return "{:0>2}:{}".format(*time.groups())
-
-
-Address = Annotated[str, AfterValidator(_address)]
-DomainName = Annotated[str, AfterValidator(_domain)]
-SOURCE_NAME = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$"
-SourceName = Annotated[str, StringConstraints(pattern=SOURCE_NAME)]
-Money = Annotated[Decimal, Field(ge=0, le=1_000_000)]
-ClockTime = Annotated[str, BeforeValidator(_clock_time)]
 
 
 class Section(Record):
@@ -127,7 +66,7 @@ class Features(Section):
 class Model(Section):
     """With no `url` and no `embedded`, no model is used. Prices are for a million tokens."""
 
-    url: Annotated[str, AfterValidator(_model_address)] = ""
+    url: ModelAddress = ""
     name: str = ""
     labels_name: str = ""  # each of these three pins one task to a model other than `name`
     summaries_name: str = ""
@@ -190,15 +129,15 @@ class Phone(Section):
 
     host: str = "127.0.0.1"
     port: int = Field(8787, ge=1, le=65535)
-    address: Annotated[str, AfterValidator(_web_address)] = ""
+    address: WebAddress = ""
     tls_certificate: str = ""
     tls_key: str = ""
     sound: Literal["news", "always", "never"] = "news"
-    quiet_hours: Annotated[str, AfterValidator(_quiet_hours)] = "22:00-07:00"
+    quiet_hours: QuietHours = "22:00-07:00"
     calendar_feed: bool = False
     drop: bool = False
     drop_port: int = Field(8788, ge=1, le=65535)
-    drop_address: Annotated[str, AfterValidator(_web_address)] = ""
+    drop_address: WebAddress = ""
 
 
 class Disk(Section):
@@ -217,7 +156,7 @@ class Backups(Section):
 class Updates(Section):
     """With no `url`, cos never asks whether there is a newer version."""
 
-    url: Annotated[str, AfterValidator(_web_address)] = ""
+    url: WebAddress = ""
 
 
 class Assistant(Section):
@@ -305,7 +244,7 @@ class TaskSettings(Section):
 
 
 class Settings(Section):
-    timezone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
+    timezone: TimeZone = "UTC"
     addresses: tuple[Address, ...] = ()
     date_order: DateOrder | None = None
     critical_senders: tuple[str, ...] = ()  # addresses or domains
