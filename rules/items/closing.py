@@ -44,9 +44,9 @@ def _apply(evidence: Evidence, payment: Finding, owed: Sequence[Matter]) -> bool
     referred = [bill for bill in bills if not bill.references.isdisjoint(payment.references)]
     referred = [bill for bill in referred if not _is_past(bill, evidence)] or referred
     if len(referred) > 1:
-        referred = [bill for bill in referred if _same_amount(bill, payment)] or referred
+        referred = [bill for bill in referred if bill.is_for_sum_of(payment)] or referred
     bills = [bill for bill in bills if not _is_past(bill, evidence)]
-    matches = referred or [bill for bill in bills if _same_amount(bill, payment)]
+    matches = referred or [bill for bill in bills if bill.is_for_sum_of(payment)]
     unpaid = [bill for bill in matches if not bill.closed_by]
     echoed = [bill for bill in matches if bill.closed_by and evidence.dated - bill.closed_by.dated <= _ECHO]
     if len(unpaid) == 1 and not echoed and _settles(payment, unpaid[0]):
@@ -73,10 +73,6 @@ def _is_past(bill: Matter, payment: Evidence) -> bool:
     return bill.historical and paid_on - last_day > SAME_CYCLE
 
 
-def _same_amount(bill: Matter, payment: Finding) -> bool:
-    return payment.amount is not None and payment.amount == bill.amount
-
-
 def _settles(payment: Finding, bill: Matter) -> bool:
     short = payment.amount is not None and bill.amount is not None and payment.amount < bill.amount
     # Mail written after the bill may still be thanking the operator for an earlier one.
@@ -93,7 +89,7 @@ def _could_be_part(payment: Finding, bill: Matter) -> bool:
 def _only_numbers_differ(bill: Matter, evidence: Evidence, payment: Finding) -> bool:
     """A card's digits or a bare receipt number can look like a rival to the bill's own number."""
     return (
-        _same_amount(bill, payment)
+        bill.is_for_sum_of(payment)
         and not (bill.closed_by or _is_past(bill, evidence))
         and not any(number[0].isalpha() for number in payment.references)
         and (payment.currency or bill.currency) == (bill.currency or payment.currency)

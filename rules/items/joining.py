@@ -41,7 +41,7 @@ def matter_for(
 
 def _likeliest(matters: list[Matter], finding: Finding) -> list[Matter]:
     on_the_day = [matter for matter in matters if _same_day(matter, finding)] or matters
-    return [matter for matter in on_the_day if _same_sum(matter, finding)] or on_the_day
+    return [matter for matter in on_the_day if matter.is_for_sum_of(finding)] or on_the_day
 
 
 def _end_together(matter: Matter, finding: Finding) -> bool:
@@ -87,7 +87,7 @@ def _same_bill(matter: Matter, evidence: Evidence) -> bool:
         return False
     if _other_sum(matter, finding):
         return _is_balance(matter, evidence)
-    same_sum, same_topic = _same_sum(matter, finding), topic(finding) == topic(matter.first.finding)
+    same_sum, same_topic = matter.is_for_sum_of(finding), topic(finding) == topic(matter.first.finding)
     if is_reminder(finding):
         recent = _in_cycle(matter, evidence) and (
             same_sum or same_topic or not matter.was_over_before(evidence)
@@ -118,7 +118,7 @@ def _same_debt(matter: Matter, evidence: Evidence) -> bool:
         return True
     if _came_together(matter, evidence) and matter.last.finding.urgent:
         return topic(finding) == topic(matter.last.finding) and not _other_day(matter, finding)
-    same_sum = _same_sum(matter, finding)
+    same_sum = matter.is_for_sum_of(finding)
     if _other_day(matter, finding) and not (same_sum and max(days_of(finding)) >= day):
         return False  # it may set a new day to pay by, but a day already missed names another bill
     if finding.payment is not Payment.FAILED and same_sum and not matter.was_over_before(evidence):
@@ -163,10 +163,6 @@ def _same_day(matter: Matter, finding: Finding) -> bool:
 
 def _other_day(matter: Matter, finding: Finding) -> bool:
     return bool(matter.days and days_of(finding)) and not _same_day(matter, finding)
-
-
-def _same_sum(matter: Matter, finding: Finding) -> bool:
-    return finding.amount is not None and finding.amount == matter.amount
 
 
 def _other_sum(matter: Matter, finding: Finding) -> bool:

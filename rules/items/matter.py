@@ -117,6 +117,9 @@ class Matter:
         """Whatever joins a matter that is over is never shown, so it takes more to join one."""
         return self.closed_by is not None or (self.done is not None and came_after(evidence, self.done))
 
+    def is_for_sum_of(self, finding: Finding) -> bool:
+        return finding.amount is not None and finding.amount == self.amount
+
     def contradicts(self, finding: Finding) -> bool:
         """Whether their numbers show two different obligations."""
         return (
