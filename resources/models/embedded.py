@@ -34,7 +34,7 @@ def labeller_folder(home: Home, model: Model) -> Path:
 
 
 def fetch_labeller(folder: Path) -> None:
-    """The only download that cos makes of a model, and only on the operator's command."""
+    """Only on the operator's command."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     try:
         from huggingface_hub import hf_hub_download
