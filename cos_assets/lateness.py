@@ -20,6 +20,10 @@ def missed_runs(home: Home, settings: Settings, run: Run) -> Iterator[Notice]:
 
 def unfinished_runs(home: Home, settings: Settings, run: Run) -> Iterator[Notice]:
     """This run holds the lock, so none of the others is still going."""
-    others = (each for each in attempts(home, published_runs(home), run.at) if each.run_id != run.run_id)
+    # Under an executor with a process for each step, one run's steps share only the ending of their ids.
+    ending = run.run_id.rpartition("-")[2]
+    others = (
+        each for each in attempts(home, published_runs(home), run.at) if not each.run_id.endswith(ending)
+    )
     if notice := unfinished_notice(settings, list(takewhile(lambda each: not each.published, others))):
         yield notice

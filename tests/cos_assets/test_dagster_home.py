@@ -12,11 +12,13 @@ import dagster as dg
 import pytest
 import yaml
 
+from cos_assets import stages
 from cos_assets.dagster_home import empty_dagster_folder, has_other_storage, write_dagster_yaml
 from cos_assets.launch import dagster_instance
 from cos_assets.partitions import first_day_of
 from resources.files import write_atomically
-from tests.support.installation import NOW
+from rules.records.run import Stage
+from tests.support.installation import NOW, in_this_process
 from tests.support.messages import message
 from tests.support.samples import failed_payment
 
@@ -110,3 +112,11 @@ def test_briefs_and_history_run_on_postgres_and_a_brief_outlives_it(installation
     assert installation.run_graph(NOW + timedelta(hours=1))["counts"]["act"] == 1
     assert installation.warning_codes() == ["graph_failed"]
     assert home.dagster_settings.read_text() == POSTGRES
+
+
+@pytest.mark.parametrize(("token", "warnings"), [("0a1b2c3d", []), ("ffffffff", ["run_unfinished"])])
+def test_a_step_in_a_process_of_its_own_is_not_taken_for_a_run_that_died(installation, token, warnings):
+    with stages.begin(installation.home, NOW, token=token) as task:
+        stages.run_stage(task, Stage.SOURCE, "email", in_this_process)
+    installation.run(NOW + timedelta(seconds=5), token="0a1b2c3d")
+    assert installation.warning_codes() == warnings
