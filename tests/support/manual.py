@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PLACEHOLDER = re.compile(r"\[?[A-Z][A-Z_]+\b|…|\.\.\.")
 
-# At the start of a line, a prompt or an example of --help; within a shell line; or as the advice in some output.
+# At the start of a line, a prompt or an example of --help; within a shell line; or as advice in output.
 _COMMAND = re.compile(r"(?:^(?: {4}|\$ )?(?:\w+=\S+ )*|&& |\$\(|[Rr]un: )(?=(cos .*))", re.MULTILINE)
 _SHELL_SYNTAX = {"&&", "|", ">", ")"}
 
