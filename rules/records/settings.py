@@ -165,7 +165,7 @@ class Assistant(Section):
     writes: bool = False
     hidden_domains: tuple[Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)], ...] = (
         *("immigration", "legal", "health", "medical", "finance"),
-        *("relationships", "journal", "decisions"),
+        *("relationships", "journal", "decisions", "voice"),
     )
 
 
@@ -204,6 +204,7 @@ class Source(Section):
     url_file: str = ""  # holds the address of a calendar's subscription, which is served on `port`
     date_order: DateOrder | None = None  # these two are for statements that don't settle their own
     currency: Annotated[str, StringConstraints(pattern=r"^([A-Z]{3})?$")] = ""
+    purchases_positive: bool | None = None  # None leaves it to each statement's own clues
 
 
 class TaskKind(StrEnum):
