@@ -46,6 +46,11 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 date_order_option = click.option(
     "--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read a date such as 04/08."
 )
+purchases_option = click.option(
+    "--purchases-positive/--purchases-negative",
+    default=None,
+    help="The sign of purchases, where amounts are not marked as debits and credits.",
+)
 
 
 def at_was_given() -> bool:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cos_assets.cli.options import date_order_option, json_option, say, say_json
+from cos_assets.cli.options import date_order_option, json_option, purchases_option, say, say_json
 from cos_assets.cli.read_calendar import calendar
 from cos_assets.cli.read_health import health
 
@@ -30,8 +30,11 @@ read.add_command(health)
 @read.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @date_order_option
+@purchases_option
 @json_option
-def statement(file: Path, date_order: "DateOrder | None", as_json: bool) -> None:
+def statement(
+    file: Path, date_order: "DateOrder | None", purchases_positive: bool | None, as_json: bool
+) -> None:
     """List the transactions of a bank's export, with money in positive.
 
     It reads CSV, Excel, OFX, QFX, QIF, CAMT and MT940, whatever the file is called.
@@ -44,7 +47,7 @@ def statement(file: Path, date_order: "DateOrder | None", as_json: bool) -> None
     from resources.statements import read_statement
     from rules.plain_text import counted, one_line
 
-    found = read_statement(file, date_order)
+    found = read_statement(file, date_order, purchases_positive)
     booked = [each for each in found.transactions if not each.pending]
     pending = [each for each in found.transactions if each.pending]
     if as_json:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from cos_assets.cli.options import date_order_option, json_option, say, say_json
+from cos_assets.cli.options import date_order_option, json_option, purchases_option, say, say_json
 from resources.home import Home
 from rules.errors import InputError
 
@@ -113,7 +113,10 @@ def activity(name: str, path: str) -> None:
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 @date_order_option
 @click.option("--currency", metavar="CODE", help="For files that name none, such as AUD.")
-def statements(name: str, path: Path, date_order: str | None, currency: str | None) -> None:
+@purchases_option
+def statements(
+    name: str, path: Path, date_order: str | None, currency: str | None, purchases_positive: bool | None
+) -> None:
     """Add a bank's export, or a folder of them.
 
     \b
@@ -124,7 +127,8 @@ def statements(name: str, path: Path, date_order: str | None, currency: str | No
     if currency is not None and not (len(code) == 3 and code.isascii() and code.isalpha()):
         raise InputError("--currency takes a code of three letters, such as AUD, EUR or USD.")
     values = {"kind": "statements", "path": str(path.absolute()), "date_order": date_order, "currency": code}
-    _add(name, {key: value for key, value in values.items() if value})
+    signs = {} if purchases_positive is None else {"purchases_positive": purchases_positive}
+    _add(name, {**{key: value for key, value in values.items() if value}, **signs})
 
 
 @add.command()

@@ -19,16 +19,22 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FORMATS = "Export the transactions as CSV, Excel, OFX, QIF, CAMT or MT940."
 
 
-def read_statement(path: Path, date_order: DateOrder | None = None) -> Statement:
-    """`date_order` is used only where the file cannot settle its own. Raises InputError."""
+def read_statement(
+    path: Path, date_order: DateOrder | None = None, purchases_positive: bool | None = None
+) -> Statement:
+    """Raises InputError.
+
+    `date_order` is used only where the file cannot settle its own, and `purchases_positive` only for a
+    table or a QIF file whose amounts are not marked as debits and credits.
+    """
     from resources.statements import sheets
     from resources.statements.decoding import decoded
     from resources.statements.table import read_tables
 
     data = _content(path)
     if data.startswith(_WORKBOOKS):
-        return read_tables("xlsx", sheets.workbook_sheets(data), date_order)
-    return _from_text(decoded(data), date_order)
+        return read_tables("xlsx", sheets.workbook_sheets(data), date_order, purchases_positive)
+    return _from_text(decoded(data), date_order, purchases_positive)
 
 
 def _content(path: Path) -> bytes:
@@ -48,7 +54,7 @@ def _content(path: Path) -> bytes:
     return data
 
 
-def _from_text(text: str, order: DateOrder | None) -> Statement:
+def _from_text(text: str, order: DateOrder | None, purchases_positive: bool | None) -> Statement:
     from resources.statements import camt, delimited, mt940, ofx, qif, sheets
     from resources.statements.table import read_tables
 
@@ -60,11 +66,11 @@ def _from_text(text: str, order: DateOrder | None) -> Statement:
     if start.startswith("<") and re.search(r"<(?:\w+:)?BkToCstmr", start):
         return camt.read_camt(text)
     if start.startswith("<") and re.search(r"<(?:\w+:)?Workbook\b", start):
-        return read_tables("xlsx", sheets.xml_sheets(text), order)
+        return read_tables("xlsx", sheets.xml_sheets(text), order, purchases_positive)
     if start.startswith("<") and re.search(r"<table\b", text, re.I):
-        return read_tables("html", [sheets.html_rows(text)], order)
+        return read_tables("html", [sheets.html_rows(text)], order, purchases_positive)
     if re.search(r"(?:^|@@)[ \t]*:(?:6[02][FM]?:[CD]|61:\d)", start, re.M):
         return mt940.read_mt940(text)
     if re.search(r"^[ \t]*(?:!(?:type|account|option)\b|\^[ \t]*$)", start, re.I | re.M):
-        return qif.read_qif(text, order)
-    return read_tables("csv", [delimited.delimited_rows(text)], order)
+        return qif.read_qif(text, order, purchases_positive)
+    return read_tables("csv", [delimited.delimited_rows(text)], order, purchases_positive)

@@ -16,8 +16,17 @@ ZERO = Decimal("0.00")
 
 
 class Ledger:
-    def __init__(self, layout: Layout, lines: list[Line], days: list[date], currency: str | None) -> None:
+    def __init__(
+        self,
+        layout: Layout,
+        lines: list[Line],
+        days: list[date],
+        currency: str | None,
+        above: str = "",
+        purchases_positive: bool | None = None,
+    ) -> None:
         self.layout, self.lines, self.days = layout, lines, days
+        self.above, self.purchases_positive = above, purchases_positive
         self.texts = [" ".join(line.row.cells) for line in lines]
         self._currency = currency
         self._values: dict[Column, list[Decimal | None]] = {}

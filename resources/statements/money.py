@@ -4,16 +4,18 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import pairwise
 
+from resources.statements.cards import hint
 from resources.statements.columns import Column
 from resources.statements.figures import currency_in, figure, is_blank
 from resources.statements.ledger import Amounts, Ledger, leaning, negated
 from resources.statements.lines import is_fee_alone, unnamed_money
 from resources.statements.refusal import MEND_LINE, refusal
-from resources.statements.signs import as_card, directed, hint
+from resources.statements.signs import as_card, directed
 from resources.statements.words import has, is_one_of
 from rules.errors import InputError
 
 _ADD_HEADINGS = 'Put a row of headings above the table, with "Amount" over the right column only.'
+_HEAD_THE_PAIR = 'Put a row of headings above the table, with "Debit" and "Credit".'
 _MOST_COLUMNS = 8  # of figures with no known heading, which are tried in pairs
 
 
@@ -65,7 +67,13 @@ def _named(ledger: Ledger) -> list[tuple[Column, ...]]:
             if len(each) == 2 or _rank(each[0]) < _rank(pair[0]) or _echoes(ledger, each[0], pair)
         ]
     choices.sort(key=lambda columns: (columns[0].says("foreign"), len(_gaps(ledger, columns))))
-    return choices
+    return [each for each in choices if not _mostly_nought(ledger, each)] or choices
+
+
+def _mostly_nought(ledger: Ledger, columns: tuple[Column, ...]) -> bool:
+    """As is a column for purchases abroad, which some banks fill with 0 for the others."""
+    noughts = sum(not each.digits.strip("0.,") for each in columns[0].figures)
+    return len(columns) == 1 and columns[0].kind == "amount" and noughts * 2 > len(ledger.lines)
 
 
 def _echoes(ledger: Ledger, column: Column, pair: tuple[Column, ...]) -> bool:
@@ -155,10 +163,10 @@ def _from_pair(ledger: Ledger, money: Money) -> Amounts:
             return amounts if straight.held > turned.held else negated(amounts)
     vote = sum(hint(text) * (1 if a > 0 else -1) for a, text in zip(amounts, ledger.texts, strict=True))
     if not vote and leaning(amounts) > 0:
-        fix = 'Put a row of headings above the table, with "Debit" and "Credit".'
-        raise refusal("Nothing shows which of the two columns of amounts is money out", fix)
+        raise refusal("Nothing shows which of the two columns of amounts is money out", _HEAD_THE_PAIR)
     money.remarks.append(
-        f"With no headings, the {'second' if vote < 0 else 'first'} column of amounts was read as money out."
+        f"With no headings, the {'second' if vote < 0 else 'first'} column of amounts was read as money out. "
+        f"Is that wrong? {_HEAD_THE_PAIR}"
     )
     return negated(amounts) if vote < 0 else amounts
 
@@ -199,5 +207,6 @@ def _vouch_for(ledger: Ledger, first: Money, choices: list[tuple[Column, ...]]) 
     ):
         raise refusal(f"Columns {own.at + 1} and {rivals[0].at + 1} may each be the amount", _ADD_HEADINGS)
     first.remarks.append(
-        f"With no headings, column {own.at + 1} was read as the amount. No balance bears it out."
+        f"With no headings, column {own.at + 1} was read as the amount. No balance bears it out. "
+        f"Is that wrong? {_ADD_HEADINGS}"
     )

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal
 
+from resources.statements.cards import IN_DOUBT, TURNED, Clues, as_told
 from resources.statements.days import settle_days
 from resources.statements.descriptions import joined
 from resources.statements.figures import decimal_mark, figure, value_of
@@ -23,7 +25,7 @@ class _Entry:
     account: str = ""
 
 
-def read_qif(text: str, order: DateOrder | None) -> Statement:
+def read_qif(text: str, order: DateOrder | None, purchases_positive: bool | None = None) -> Statement:
     entries, remarks = [], list[str]()
     account, trades = "", 0
     for entry in _entries(text):
@@ -54,7 +56,30 @@ def read_qif(text: str, order: DateOrder | None) -> Statement:
                 date=day, amount=amount, description=told, currency=found.currency, account=entry.account
             )
         )
-    return Statement(format="qif", transactions=tuple(transactions), remarks=tuple(remarks))
+    accounts: dict[tuple[str, str], list[int]] = {}
+    for at, entry in enumerate(entries):
+        accounts.setdefault((entry.account, entry.section), []).append(at)
+    for (_, section), own in accounts.items():
+        amounts = _directed([transactions[at] for at in own], section, purchases_positive, remarks)
+        for at, amount in zip(own, amounts, strict=True):
+            transactions[at] = transactions[at].model_copy(update={"amount": amount})
+    return Statement(format="qif", transactions=tuple(transactions), remarks=tuple(dict.fromkeys(remarks)))
+
+
+def _directed(
+    read: list[Transaction], section: str, purchases_positive: bool | None, remarks: list[str]
+) -> list[Decimal]:
+    """The format has purchases negative, but some issuers of cards write them as on their statements."""
+    amounts, told = [each.amount for each in read], [each.description for each in read]
+    if purchases_positive is not None:
+        return as_told(amounts, remarks) if purchases_positive else amounts
+    of_a_card = section == "ccard"
+    clues = Clues(amounts, told, told, above="card" * of_a_card)
+    if of_a_card and clues.is_card():
+        remarks.append(TURNED)
+        return [0 - amount for amount in amounts]
+    remarks += [IN_DOUBT] * (clues.in_doubt() if of_a_card else clues.is_card())
+    return amounts
 
 
 def _entries(text: str) -> Iterator[_Entry]:

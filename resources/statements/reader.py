@@ -10,6 +10,7 @@ from pathlib import Path
 from resources.file_source import FileSource
 from resources.sources import Assignment, Cursor, Intake
 from resources.statements import MOST_BYTES, SUFFIXES, read_statement
+from resources.statements.cards import NEGATIVE_FLAG, POSITIVE_FLAG
 from rules.email.boundary import mentions_work
 from rules.errors import InputError
 from rules.finance.records import STATEMENTS, BankLine, Export, StatementEnvelope, date_order_of, reading_of
@@ -79,16 +80,32 @@ class StatementReader(FileSource):
         source = self.job.source
         order = date_order_of(source, self.job.settings)
         try:
-            return read_statement(path, order)
+            return read_statement(path, order, source.purchases_positive)
         except InputError as error:
             if order or error.code != "date_order_ambiguous":
-                raise InputError(str(error).replace(path.name, self.name_of(path)), error.code) from None
-            currency = f" --currency {source.currency}" if source.currency else ""
+                text = str(error).replace(path.name, self.name_of(path))
+                raise InputError(text + self._way_to_settle(text), error.code) from None
             raise InputError(
-                "its dates may be day first or month first. To say which, run: cos source add statements "
-                f"{self.job.name} {shlex.quote(source.path)}{currency} --date-order dmy (or mdy)",
+                "its dates may be day first or month first. To say which, run: "
+                f"{self._command(source.purchases_positive)} --date-order dmy (or mdy)",
                 error.code,
             ) from None
+
+    def _command(self, purchases_positive: bool | None) -> str:
+        """Adding a source again replaces it, so its other settings are repeated."""
+        source = self.job.source
+        words = ["cos", "source", "add", "statements", self.job.name, source.path]
+        words += ["--currency", source.currency] if source.currency else []
+        words += ["--date-order", source.date_order] if source.date_order else []
+        if purchases_positive is not None:
+            words.append(POSITIVE_FLAG if purchases_positive else NEGATIVE_FLAG)
+        return shlex.join(words)
+
+    def _way_to_settle(self, remark: str) -> str:
+        if POSITIVE_FLAG not in remark and NEGATIVE_FLAG not in remark:
+            return ""
+        command = self._command(POSITIVE_FLAG in remark)
+        return f" That holds for all of a source's files, so keep other accounts apart. Run: {command}"
 
     def _labels(self, accounts: Iterable[str]) -> dict[str, str]:
         """Two accounts of one file stay two, even if their numbers end alike."""
@@ -147,7 +164,9 @@ class StatementReader(FileSource):
         remarks = sorted(self._remarks.items(), key=lambda each: each[0][0] != "statement_unbalanced")
         for (code, text), (first, *others) in remarks[:_MOST_REMARKS]:
             more = f" and {counted(len(others), 'more file')}" if others else ""
-            yield Notice(code=code, text=f'"{first}"{more} in {self.job.name}: {text}')
+            yield Notice(
+                code=code, text=f'"{first}"{more} in {self.job.name}: {text}{self._way_to_settle(text)}'
+            )
         if (untold := len(remarks) - _MOST_REMARKS) > 0:
             fix = "To see a file's, run: cos read statement FILE"
             text = f"{counted(untold, 'more remark')} on {self.job.name}. {fix}"

@@ -4,21 +4,18 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import pairwise
 
+from resources.statements.cards import IF_PURCHASES, IN_DOUBT, NEGATIVE_FLAG, TURNED, Clues, as_told, hint
 from resources.statements.columns import Column
 from resources.statements.figures import figure
 from resources.statements.ledger import Amounts, Ledger, leaning, negated
 from resources.statements.refusal import refusal
-from resources.statements.words import folded, has, is_one_of, phrase_in
+from resources.statements.words import folded, is_one_of
 
 # Money out, then money in. A letter means different things in different pairs, so the usual ones come first.
 _LETTERS = ("dc", "sh", "dk", "dh", "wd", "ca", "ba", "tj", "χπ", "-+")
 _MOST_UNSIGNED = 4  # lines that may all be money in without anything to show it
-_CARD = "Purchases are positive in this file, as on a card's statement, so the signs were turned round."
-_MOSTLY_IN = (
-    "Most amounts are positive, and were read as money in. If they are purchases, export as OFX instead."
-)
 _NAME_THE_COLUMN = (
-    'Head the column "Debit" if it is money out or "Credit" if it is money in, or export as OFX.'
+    f"{IF_PURCHASES} If they are all money in, use {NEGATIVE_FLAG}. If they are both, export as OFX."
 )
 
 
@@ -29,37 +26,60 @@ def directed(
     unsigned = min(amounts) >= 0
     if marked := _by_marks(ledger, column, amounts) or _by_indicator(ledger, amounts):
         return marked
+    told = ledger.purchases_positive
+    if told and unsigned and (both := _unsigned_both_ways(ledger, amounts, balance, opening, remarks)):
+        return both
     if turned := as_card(ledger, amounts, remarks):
         return turned
     if balance and (moved := _by_balance(ledger, amounts, balance, opening, remarks)):
+        # A debt rises with each purchase just as savings do with each deposit.
+        remarks += [IN_DOUBT] * (told is None and moved == amounts and _clues(ledger, amounts).in_doubt())
         return moved
     if not unsigned or not any(amounts):
-        remarks += [_MOSTLY_IN] * _may_be_a_card(ledger, amounts, balance)
+        plus_written = any(cell.startswith("+") for cell in ledger.cells(column))
+        remarks += [IN_DOUBT] * (told is None and not plus_written and _clues(ledger, amounts).in_doubt())
         return amounts
     if typed := _by_type(ledger, amounts):
         remarks.append("No amount has a sign, so each line's type gave its direction.")
         return typed
-    if all(cell.startswith("+") for cell in ledger.cells(column)):
+    if told is False or all(cell.startswith("+") for cell in ledger.cells(column)):
         return amounts
     hints = [hint(text) for text in ledger.texts]
     doubtful = len(amounts) > _MOST_UNSIGNED or _like_spending(ledger, column)
     if -1 in hints or (doubtful and sum(hints) * 2 < len(hints)):
         raise refusal("No amount has a sign, and nothing else shows which are money out", _NAME_THE_COLUMN)
-    remarks.append("No amount has a sign, so all were read as money in.")
+    remarks.append(f"No amount has a sign, so all were read as money in. {IF_PURCHASES}")
     return amounts
 
 
 def as_card(ledger: Ledger, amounts: Amounts, remarks: list[str]) -> Amounts | None:
     """The amounts turned round, if they are a card's with purchases positive."""
-    if not _is_card(ledger, amounts):
+    if ledger.purchases_positive:
+        return as_told(amounts, remarks)
+    if ledger.purchases_positive is False or not _clues(ledger, amounts).is_card():
         return None
-    remarks.append(_CARD)
+    remarks.append(TURNED)
     return negated(amounts)
 
 
-def hint(text: str) -> int:
-    """1 if the words suggest money in, -1 if money out, and else 0."""
-    return has(text, "earning", "card_payment") - has(text, "spending")
+def _clues(ledger: Ledger, amounts: Amounts) -> Clues:
+    layout = ledger.layout
+    told = ledger.cells(next(iter(layout.descriptions), None))
+    headings = [each.heading for each in layout.columns]
+    return Clues(amounts, ledger.texts, told, headings, ledger.above, bool(layout.of_kind("balance")))
+
+
+def _unsigned_both_ways(
+    ledger: Ledger, amounts: Amounts, balance: Column | None, opening: Decimal | None, remarks: list[str]
+) -> Amounts | None:
+    """Where payments are positive like the purchases, turning every sign would make them purchases too."""
+    said: list[str] = []
+    moved = _by_balance(ledger, amounts, balance, opening, said) if balance else None
+    found = moved or _by_type(ledger, amounts)
+    if not found or not min(found) < 0 < max(found):
+        return None
+    remarks += said
+    return negated(found) if moved and leaning(found) > 0 else found  # a card's balance is a debt
 
 
 def _like_spending(ledger: Ledger, column: Column) -> bool:
@@ -112,50 +132,6 @@ def _ways(ledger: Ledger, column: Column) -> list[int] | None:
         meaning[""] = -meaning[next(iter(used))]
     ways = [meaning.get(cell, 0) for cell in cells]
     return ways if all(ways) else None
-
-
-def _is_card(ledger: Ledger, amounts: Amounts) -> bool:
-    """Whether purchases are positive, and the payments that settle them negative."""
-    plus = [text for text, amount in zip(ledger.texts, amounts, strict=True) if amount > 0]
-    minus = [text for text, amount in zip(ledger.texts, amounts, strict=True) if amount < 0]
-    if not plus or sum(map(hint, plus)) > 0 or any(has(text, "card_payment") for text in plus):
-        return False
-    if any(has(text, "card_payment") for text in minus):
-        return len(plus) >= len(minus) or all(hint(text) >= 0 for text in minus)
-    if not ledger.layout.of_kind("balance") and _mostly_shopping(plus, minus):
-        return True
-    if len(plus) > len(minus) > 0 and _only_settles(ledger, amounts):
-        return True
-    if not all(hint(text) > 0 or (has(text, "any_payment") and not hint(text)) for text in minus):
-        return False
-    telling = ("card_heading", "card") if minus and len(plus) > len(minus) else ("card_heading",)
-    if any(column.says(*telling) for column in ledger.layout.columns):
-        return True
-    return bool(minus) and sum(hint(text) < 0 for text in plus) > max(1, len(plus) / 2)
-
-
-def _mostly_shopping(plus: Sequence[str], minus: Sequence[str]) -> bool:
-    """A driver or a seller is paid by one such firm, and not by several."""
-    bought, returned = (
-        [text for text in side if has(text, "shop") and hint(text) <= 0] for side in (plus, minus)
-    )
-    several = len({phrase_in(text, "shop") for text in bought}) > 1
-    return several and len(plus) > len(minus) and len(bought) >= max(len(plus) / 5, 2 * len(returned))
-
-
-def _only_settles(ledger: Ledger, amounts: Amounts) -> bool:
-    """Whether each negative line is a payment to nobody. From a current account it would name the payee."""
-    told = ledger.cells(next(iter(ledger.layout.descriptions), None))
-    return not ledger.layout.of_kind("balance") and all(
-        has(text, "any_payment") and all(is_one_of(word, "settling") for word in folded(text).split())
-        for text, amount in zip(told, amounts, strict=True)
-        if amount < 0
-    )
-
-
-def _may_be_a_card(ledger: Ledger, amounts: Amounts, balance: Column | None) -> bool:
-    plus = [text for text, amount in zip(ledger.texts, amounts, strict=True) if amount > 0]
-    return not balance and len(plus) * 2 > len(amounts) and sum(map(hint, plus)) <= 0
 
 
 def _by_balance(

@@ -23,7 +23,12 @@ MOST_COLUMNS = 500
 _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?\b")
 
 
-def read_tables(form: str, sheets: Sequence[Sequence[Row]], order: DateOrder | None) -> Statement:
+def read_tables(
+    form: str,
+    sheets: Sequence[Sequence[Row]],
+    order: DateOrder | None,
+    purchases_positive: bool | None = None,
+) -> Statement:
     if sum(bool(row.cells) for rows in sheets for row in rows) > MOST_ROWS:
         raise refusal(f"The file has over {MOST_ROWS:,} rows", "Export shorter periods.")
     if any(len(row.cells) > MOST_COLUMNS for rows in sheets for row in rows):
@@ -40,7 +45,8 @@ def read_tables(form: str, sheets: Sequence[Sequence[Row]], order: DateOrder | N
     totals = Totals(remarks)
     for section, layout, lines in (each for each in tables if each[2].found):
         preamble = " ".join(cell for row in section.above for cell in row.cells)
-        ledger = Ledger(layout, lines.found, [next(days) for _ in lines.found], currency_in(preamble))
+        booked_on = [next(days) for _ in lines.found]
+        ledger = Ledger(layout, lines.found, booked_on, currency_in(preamble), preamble, purchases_positive)
         money = money_of(ledger, _stated(lines.stated["opening"]))
         remarks += money.remarks
         read = _transactions(ledger, money, _account(section))

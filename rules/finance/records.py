@@ -56,7 +56,8 @@ def date_order_of(source: Source, settings: Settings) -> DateOrder | None:
 
 
 def reading_of(source: Source, settings: Settings) -> str:
-    return f"{date_order_of(source, settings) or '-'} {source.currency or '-'}"
+    signs = {None: "", True: " positive", False: " negative"}[source.purchases_positive]
+    return f"{date_order_of(source, settings) or '-'} {source.currency or '-'}{signs}"
 
 
 def money_text(amount: Decimal, currency: str | None) -> str:
