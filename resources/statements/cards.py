@@ -1,6 +1,7 @@
 """Whether bare amounts are a card's, with purchases positive. No format says, so the clues are weighed."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -71,7 +72,8 @@ class Clues:
     def _by_wording(self) -> bool:
         plus, minus = self._plus, self._minus
         more = len(plus) > len(minus)
-        if more and not self.has_balance and (self._several_shops() or self._only_settles()):
+        only_settled = bool(minus) and all(map(self._settles, self._lines(-1)))
+        if more and not self.has_balance and (self._several_shops() or only_settled):
             return True
         if not all(hint(text) > 0 or (has(text, "any_payment") and not hint(text)) for text in minus):
             return False
@@ -80,27 +82,33 @@ class Clues:
         return bool(minus) and sum(hint(text) < 0 for text in plus) > max(1, len(plus) / 2)
 
     def _by_weight(self) -> bool:
-        """Clues that prove nothing alone. Any two do, unless most lines are negative."""
+        """Clues that prove nothing alone. Any two do, unless the negative lines look like the spending."""
         plus, minus = self._lines(1), self._lines(-1)
-        bought = sum(map(self._shopping, plus))
-        if len(plus) < len(minus) or any(
-            hint(text) < 0 for text in self._minus if not has(text, "any_payment")
-        ):
+        bought = {self.told[at] for at in plus if self._shopping(at)}
+        given_back = any(has(text, "giving_back") for text in self._minus)
+        if len(plus) < len(minus) or (len(plus) == len(minus) and not (bought or given_back)):
             return False
-        returned = any(has(text, "giving_back", "any_payment") for text in self._minus)
+        if any(hint(self.texts[at]) < 0 and not self._settles(at) for at in minus):
+            return False
         if any(map(self._shopping, minus)) and not (bought and sum(self.amounts) > 0):
             return False
-        if len(plus) == len(minus) and not (bought or any(has(text, "giving_back") for text in self._minus)):
-            return False
+        payees = {self.told[at] for at in plus}
         clues = (
             self._names_a_card,
             self._headed("card_like", "card_heading"),
-            bought * 3 >= len(plus),
-            bought > 1 and len({self.told[at] for at in plus if self._shopping(at)}) > 2,
-            returned,
-            len(plus) > len(minus) and len({self.told[at] for at in plus}) > 1 and not self.has_balance,
+            len(bought) * 3 >= len(payees),
+            len(bought) > 2,
+            given_back or any(map(self._settles, minus)) or (len(payees) > 1 and self._part_refunded()),
+            len(plus) > len(minus) and len(payees) > 1 and not self.has_balance,
         )
         return sum(clues) >= 2
+
+    def _part_refunded(self) -> bool:
+        """A shop gives back less than it took. An equal sum could be either way round."""
+        taken: defaultdict[str, Decimal] = defaultdict(Decimal)
+        for at in self._lines(1):
+            taken[self.told[at]] = max(taken[self.told[at]], self.amounts[at])
+        return all(-self.amounts[at] < taken[self.told[at]] for at in self._lines(-1)) and bool(self._minus)
 
     def _several_shops(self) -> bool:
         """A driver or a seller is paid by one such firm, and not by several."""
@@ -111,13 +119,10 @@ class Clues:
         several = len({phrase_in(text, "shop") for text in bought}) > 1
         return several and len(bought) >= max(len(self._plus) / 5, 2 * len(returned))
 
-    def _only_settles(self) -> bool:
-        """Whether each negative line is a payment to nobody. A current account's would name the payee."""
-        told = [self.told[at] for at in self._lines(-1)]
-        return bool(told) and all(
-            has(text, "any_payment") and all(is_one_of(word, "settling") for word in folded(text).split())
-            for text in told
-        )
+    def _settles(self, at: int) -> bool:
+        """Whether the line is a payment to nobody. A current account's would name the payee."""
+        words = folded(self.told[at]).split()
+        return has(self.told[at], "any_payment") and all(is_one_of(word, "settling") for word in words)
 
     def _shopping(self, at: int) -> bool:
         place = _PLACE.search(self.told[at][-60:])
@@ -145,7 +150,10 @@ class Clues:
     @cached_property
     def _other_account(self) -> bool:
         """A current account's or a seller's, whose positive lines are what they seem."""
-        return self._headed("no_card_heading") or any(has(text, "paying_out") for text in self._minus)
+        named = has(self.above, "no_card_account") or all(has(text, "no_card_account") for text in self.texts)
+        return (
+            named or self._headed("no_card_heading") or any(has(text, "paying_out") for text in self._minus)
+        )
 
 
 def as_told(amounts: Sequence[Decimal], remarks: list[str]) -> list[Decimal]:

@@ -45,6 +45,9 @@ def _charset(data: bytes) -> str:
         return (declared[1] or b"cp" + declared[2]).decode()
     if data.isascii() or decode_text(start, cut=True).encode() in start:
         return ""
+    # Japanese cards' files often have no headings. No other code page's text reads as a run of kana.
+    if re.search("[\u3041-\u30fc]{3}", start.decode("cp932", "replace")):
+        return "cp932"
     # Detectors confuse the code pages on so little text, but only the right one spells the headings.
     known = {name: _headings_in(start.decode(name, "replace")) for name in ("cp1252", *_LOCAL)}
     best = max(known, key=known.__getitem__)

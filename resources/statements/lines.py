@@ -57,7 +57,7 @@ class Lines:
         has_money = any(not is_blank(row.at(column.at)) for column in self._money)
         if self._states_a_balance(row, dated=bool(day)):
             return
-        if any(is_one_of(row.at(column.at), "void") for column in self._statuses):
+        if any(has(row.at(column.at), "void") for column in self._statuses):
             self._leave("void", row)
         elif day and (has_money or is_fee_alone(row, self._layout)):
             self._add(row, written[0], day)

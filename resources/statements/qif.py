@@ -74,7 +74,7 @@ def _directed(
     if purchases_positive is not None:
         return as_told(amounts, remarks) if purchases_positive else amounts
     of_a_card = section == "ccard"
-    clues = Clues(amounts, told, told, above="card" * of_a_card)
+    clues = Clues(amounts, told, told)
     if of_a_card and clues.is_card():
         remarks.append(TURNED)
         return [0 - amount for amount in amounts]

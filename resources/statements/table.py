@@ -45,8 +45,11 @@ def read_tables(
     totals = Totals(remarks)
     for section, layout, lines in (each for each in tables if each[2].found):
         preamble = " ".join(cell for row in section.above for cell in row.cells)
+        # With no headings, what is said of the account stands among the table's own rows.
+        leading = (row for row in section.rows if not section.heading and row.line < lines.found[0].row.line)
+        above = " ".join([preamble, *(cell for row in leading for cell in row.cells)])
         booked_on = [next(days) for _ in lines.found]
-        ledger = Ledger(layout, lines.found, booked_on, currency_in(preamble), preamble, purchases_positive)
+        ledger = Ledger(layout, lines.found, booked_on, currency_in(preamble), above, purchases_positive)
         money = money_of(ledger, _stated(lines.stated["opening"]))
         remarks += money.remarks
         read = _transactions(ledger, money, _account(section))

@@ -66,7 +66,8 @@ def test_the_flag_on_a_current_accounts_file_is_questioned(read):
     [
         HEAD + "2024-03-01,ACME PAYROLL,900.00\n2024-03-02,ELM,-9.00\n",
         HEAD + "2024-03-01,OAK,900.00\n2024-03-02,CORNER CAFE,-9.00\n",
-        "Date,Text,Gross\n2024-03-01,Coffee mug,9.00\n2024-03-02,Pizza stone,30.00\n2024-03-03,Payout,-39.00\n",
+        HEAD + "2024-03-01,OAK,900.00\n2024-03-02,ASH,40.00\n2024-03-03,CARD PAYMENT TO ELM,-9.00\n",
+        "Date,Text,Gross\n2024-03-01,Coffee mug,9.00\n2024-03-02,Pizza pan,30.00\n2024-03-03,Payout,-39.00",
     ],
 )
 def test_a_current_account_or_a_seller_is_not_taken_for_a_card(read, text):
