@@ -1,6 +1,5 @@
 """Running the graph from a command, on the data home's own Dagster instance."""
 
-import threading
 from datetime import date, datetime
 
 import dagster as dg
@@ -9,6 +8,7 @@ from dagster._core.utils import make_new_run_id
 from filelock import FileLock
 
 from cos_assets.dagster_home import empty_dagster_folder, has_other_storage, write_dagster_yaml
+from cos_assets.dagster_turns import inside_dagster
 from cos_assets.definitions import build_definitions
 from cos_assets.event_storage import open_event_log
 from cos_assets.jobs import BRIEF_JOB, HISTORY_JOB, awake_keys
@@ -25,7 +25,6 @@ from rules.records.run import Receipt
 from sensors.pruning import prune_history
 
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
-_preparing = threading.Lock()  # a scan of older mail starts several runs at once
 
 
 def dagster_instance(home: Home) -> dg.DagsterInstance:
@@ -73,10 +72,9 @@ def launch_history(home: Home, first: date, last: date, at: datetime) -> dg.Exec
 def execute(
     home: Home, job: str, tags: dict[str, str], partition: str | None = None, run_id: str | None = None
 ) -> dg.ExecuteInProcessResult:
-    with dagster_instance(home) as instance:
-        with _preparing:
-            prune_history(instance)
-            resolved = build_definitions(home).resolve_job_def(job)
+    with inside_dagster(), dagster_instance(home) as instance:
+        prune_history(instance)
+        resolved = build_definitions(home).resolve_job_def(job)
         at = datetime.fromisoformat(tags[AT_TAG]) if AT_TAG in tags else wall_clock()
         awake = awake_keys(home, resolved.asset_layer.selected_asset_keys, at) if job == BRIEF_JOB else None
         result = resolved.execute_in_process(

@@ -10,6 +10,7 @@ from pydantic import Field, PrivateAttr
 
 from cos_assets.apart import begin_apart
 from cos_assets.children.task import Task
+from cos_assets.dagster_turns import letting_others_in
 from cos_assets.domains import DOMAINS
 from cos_assets.history_stages import HistoryStages
 from cos_assets.partitions import month_start
@@ -69,7 +70,8 @@ class RunResource(dg.ConfigurableResource["RunResource"]):
         """History has no brief below it, so it may fail: Dagster then knows which months to run again."""
         if self._scan is None:
             return run_stage(self._task, stage, domain)
-        outcome = self._scan.run(stage, domain)
+        with letting_others_in():
+            outcome = self._scan.run(stage, domain)
         if shortfall := self._scan.shortfall(stage, domain, outcome):
             if not self._is_watched:
                 text = f"A backfill of older mail fell short. {shortfall} Re-execute its failed partitions."
