@@ -65,10 +65,9 @@ def health(context: click.Context, at: datetime, as_json: bool) -> None:
 
 def state_of(domain: str, at: datetime) -> "list[Part]":
     """Facts and contacts as they are now; items, events and measurements as the last run left them."""
-    from resources.life.state import overview
-
     from resources.config import load_config
     from resources.home import Home
+    from resources.life.state import overview
 
     home = Home.existing()
     settings = load_config(home).settings
