@@ -47,6 +47,8 @@ def test_verify_names_any_file_that_is_changed_or_removed(used):
     files = [
         path for root in (used.home.artefacts, used.home.export) for path in root.rglob("*") if path.is_file()
     ]
+    # A domain's own brief is written ahead of the sealed one, so that it outlives that one's failure.
+    files.remove(used.home.exported_domain_brief("email"))
     for path in files:
         original = path.read_bytes()
         for damage in (lambda path=path: path.write_bytes(b"tampered"), path.unlink):

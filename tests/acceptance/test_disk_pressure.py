@@ -1,6 +1,7 @@
 """Disk pressure gives a warning, and deletes nothing."""
 
 import json
+import shutil
 import subprocess
 from contextlib import suppress
 from datetime import timedelta
@@ -81,6 +82,7 @@ def test_without_the_reserve_a_full_disk_stops_the_brief_and_loses_nothing(small
     small_disk.configure(disk__reserve_mb=0)
     last = with_a_bill(small_disk).latest()
     small_disk.deliver(message("Overdue", "Your invoice of $19.00 is overdue.", sender="ar@water.example"))
+    shutil.rmtree(small_disk.home.index("any").parent)  # an index that can't be written goes, and frees room
     filler = fill(small_disk)
     with pytest.raises(CosError, match="No brief could be published"):
         small_disk.run(NOW + HOUR)

@@ -8,7 +8,11 @@ import sys
 from pathlib import Path
 
 # Makes the terminal the controlling one, so that Ctrl-C is a signal and /dev/tty opens.
-_TAKE_TERMINAL = "import os, sys; os.login_tty(0); os.execv(sys.argv[1], sys.argv[1:])"
+# A shell's background job inherits an ignored Ctrl-C, so that is set back too.
+_TAKE_TERMINAL = (
+    "import os, signal, sys; signal.signal(signal.SIGINT, signal.SIG_DFL); "
+    "os.login_tty(0); os.execv(sys.argv[1], sys.argv[1:])"
+)
 _PATIENCE = 120
 
 
