@@ -19,7 +19,7 @@ from statistics import median
 
 from tests.support.dovecot import Dovecot
 from tests.support.generated_mail import OPERATOR, messages
-from tests.support.side_by_side import COS, Cost, Row, command, cost_of, time_rows
+from tests.support.side_by_side import COS, Cost, Row, command, cost_of
 
 COUNT = 10_000
 AT = datetime(2026, 7, 29, 7, 30, tzinfo=UTC)
@@ -47,7 +47,7 @@ def rows(folder):
     with mailbox(COUNT, folder) as server:
         turns = [_turn(server, folder) for _ in range(int(os.environ.get("ROUNDS", "3")))]
     peer, product = (Cost(*map(median, zip(*each, strict=True))) for each in zip(*turns, strict=True))
-    yield from time_rows(f"First run on {COUNT:,} messages, beside imap_tools", peer, product, 1)
+    yield Row(f"First run on {COUNT:,} messages, beside imap_tools, wall", peer.wall, product.wall, 1)
     yield Row("Bytes from the server", peer_bytes / 1e6, sent / 1e6, 0.2, "MB")
     yield Row(f"Commands after login (imap_tools sends {peer_commands})", None, commands, 199, "")
 
