@@ -25,6 +25,7 @@ from resources.config import load_config
 from resources.search.index import SearchIndex
 from rules.records.evaluation import Evaluation
 from rules.records.publication import Publication
+from rules.records.settings import Assistant
 from tests.support.hostile_home import PLACES, TEXTS, hostile_installation
 from tests.support.installation import NOW
 from tests.support.messages import OPERATOR
@@ -238,6 +239,7 @@ def test_the_evaluation_page_runs_nothing(home):
 
 
 def test_every_reading_tool_of_an_assistant_keeps_it_inside_the_fence(home):
+    home.configure(assistant__hidden_domains=[each for each in Assistant().hidden_domains if each != "voice"])
     server = build_server(Desk(home.home, SearchIndex(home.home, every_domain), lambda *_: "", lambda: NOW))
     points = reported(home, "model", "show")["points"]
     values = {
