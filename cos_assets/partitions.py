@@ -7,6 +7,7 @@ import dagster as dg
 
 from resources.home import Home
 from rules.history import DAY, FIRST_DAY, MONTHS_PER_RUN
+from rules.months import in_month
 from rules.records.settings import Settings
 
 FIRST_LIVE_DAY = date(2026, 1, 1)
@@ -38,8 +39,7 @@ def history_partitions(settings: Settings) -> dg.MonthlyPartitionsDefinition:
 
 
 def month_start(day: date, months_later: int = 0) -> date:
-    year, month = divmod(day.year * 12 + day.month - 1 + months_later, 12)
-    return date(year, month + 1, 1)
+    return in_month(day, months_later, 1)
 
 
 def history_key(settings: Settings, day: date, now: datetime) -> str:

@@ -1,6 +1,7 @@
 """Keeping other people's text harmless on a terminal and on one line of a brief."""
 
 import re
+import unicodedata
 
 # C0 and C1 controls but tab and newline, direction overrides, and lone surrogates.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -13,6 +14,10 @@ def printable(text: str) -> str:
 def one_line(text: str, limit: int = 200) -> str:
     line = printable(" ".join(text.split()))
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def unaccented(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

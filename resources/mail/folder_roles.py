@@ -1,10 +1,10 @@
 """What a folder is for, and the order in which folders are read."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
 from rules.email.envelope import FolderRole
+from rules.plain_text import unaccented
 
 # Sent makes correspondents known before their mail is met. Junk and Trash go last, so that a message
 # which is also elsewhere is first seen there. Drafts are never read.
@@ -43,7 +43,7 @@ def folder_role(name: str, special_use_flags: Iterable[str | bytes] = ()) -> Fol
         text = flag.decode("ascii", "replace") if isinstance(flag, bytes) else flag
         if role := _FLAGS.get(text.lower()):
             return role
-    bare = "".join(c for c in unicodedata.normalize("NFKD", name.lower()) if not unicodedata.combining(c))
+    bare = unaccented(name.lower())
     top, *below = re.split(r"[./\\]", _NAMESPACE.sub("", bare))
     role = _ROLES.get(" ".join(re.split(r"[\s_-]+", top.strip())), FolderRole.MAIL)
     return FolderRole.MAIL if below and role is FolderRole.DRAFTS else role

@@ -1,6 +1,5 @@
 """The days on which a typed obligation comes round: "rent is due on the 1st of every month"."""
 
-import calendar
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from datetime import date, timedelta
 from itertools import count
 
 from rules.memory.fact import Fact, Role
+from rules.months import in_month
 
 _COUNTS = {"other": 2, "second": 2, "two": 2, "three": 3, "four": 4, "six": 6, "twelve": 12}
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -51,9 +51,8 @@ class Recurrence:
         for turn in count():
             if self.days:
                 yield self.first + timedelta(days=turn * self.days)
-                continue
-            year, month = divmod(self.first.year * 12 + self.first.month - 1 + turn * self.months, 12)
-            yield _clamped(year, month + 1, self.day_of_month or self.first.day)
+            else:
+                yield in_month(self.first, turn * self.months, self.day_of_month or self.first.day)
 
 
 def recurs(fact: Fact) -> bool:
@@ -73,7 +72,7 @@ def recurrence(fact: Fact, noted: date) -> Recurrence | None:
     if weekday is not None:
         return Recurrence(noted + timedelta(days=(weekday - noted.weekday()) % 7), days=days)
     if months == 1 and day:
-        return Recurrence(_clamped(noted.year, noted.month, day), months, day_of_month=day)
+        return Recurrence(in_month(noted, 0, day), months, day_of_month=day)
     return None
 
 
@@ -92,7 +91,3 @@ def _day_of_month(text: str) -> int:
     if not (found := _DAY_OF_MONTH.search(text)):
         return 0
     return 1 if found["first"] else 31 if found["last"] else int(found["day"] or found["bare"])
-
-
-def _clamped(year: int, month: int, day: int) -> date:
-    return date(year, month, min(day, calendar.monthrange(year, month)[1]))

@@ -3,6 +3,8 @@
 from calendar import monthrange
 from datetime import date, timedelta
 
+from rules.months import in_month
+
 _DAYS_IN = {"day": 1, "week": 7, "fortnight": 14}
 _MONTHS_IN = {"month": 1, "year": 12}
 
@@ -11,8 +13,7 @@ def shifted(day: date, count: int, unit: str) -> date:
     if unit in _DAYS_IN:
         return day + timedelta(count * _DAYS_IN[unit])
     if unit in _MONTHS_IN:
-        year, month = divmod(day.year * 12 + day.month - 1 + count * _MONTHS_IN[unit], 12)
-        return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
+        return in_month(day, count * _MONTHS_IN[unit], day.day)
     if unit == "hour":
         # The hour of sending is unknown, so a part of a day is dropped: a deadline is never read late.
         return day + timedelta(int(count / 24))

@@ -1,6 +1,5 @@
 """Charges and income that come round at a steady interval, and when each is next expected."""
 
-from calendar import monthrange
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from rules.finance.entries import Entry, Flow
+from rules.months import in_month
 
 SAME_OCCASION = 3  # days within which a second charge of one sum is a repeat, and not the next in turn
 _TRUSTED_FOR = 62  # days past its turn that a series is still counted on, where no statement can show it
@@ -70,8 +70,8 @@ class Series:
         # The last one may have been moved by a weekend, even into another month.
         recent = [entry.day.day for entry in self.entries[-5:]]
         usual = max(reversed(recent), key=Counter(recent).__getitem__)
-        own = min((-1, 0, 1), key=lambda shift: abs(_in_month(last, shift, usual) - last))
-        return (_in_month(last, own + rhythm.months * turn, usual) for turn in count(1))
+        own = min((-1, 0, 1), key=lambda shift: abs(in_month(last, shift, usual) - last))
+        return (in_month(last, own + rhythm.months * turn, usual) for turn in count(1))
 
     @property
     def is_missed(self) -> bool:
@@ -192,8 +192,3 @@ def _continued(series: Series, lines: list[Entry], by_sum: dict[Decimal, list[En
         if len(fitting) != 1:
             return series
         series = Series(series.rhythm, (*series.entries, fitting[0]))
-
-
-def _in_month(day: date, months_on: int, day_of_month: int) -> date:
-    year, month = divmod(day.year * 12 + day.month - 1 + months_on, 12)
-    return date(year, month + 1, min(day_of_month, monthrange(year, month + 1)[1]))

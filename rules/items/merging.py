@@ -71,17 +71,15 @@ def could_be_its_event(event: Finding, finding: Finding) -> bool:
 
 
 class _Hosts:
-    """Filed by subject, so that a memo is compared with a few matters and not with every one."""
+    """Filed by month, so that a memo is compared with a few matters and not with every one."""
 
     def __init__(self, matters: Iterable[Matter]) -> None:
-        self._all: list[Matter] = []
         self._by_month: defaultdict[tuple[int, int], dict[Matter, None]] = defaultdict(dict)
         self.add(matters)
 
     def add(self, matters: Iterable[Matter]) -> None:
         for matter in matters:
             if not (matter.last.finding.capped or matter.last.finding.inferred):
-                self._all.append(matter)
                 for day in filter(None, (matter.day, matter.last.dated.date())):
                     self._by_month[day.year, day.month][matter] = None
 

@@ -2,11 +2,11 @@
 
 import re
 import tomllib
-import unicodedata
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from rules.plain_text import unaccented
 from rules.records.finding import Finding
 
 _WORD = re.compile(r"[^\W\d_]+")
@@ -39,7 +39,7 @@ def _lists() -> _Words:
 
 @lru_cache(maxsize=8192)
 def words(text: str) -> tuple[str, ...]:
-    bare = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+    bare = unaccented(text.casefold())
     short = _lists().short
     return tuple(part for word in _WORD.findall(bare) for part in short.get(word, word).split())
 

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 from rules.day_wording import spelt
 from rules.memory.fact import Fact, Role
+from rules.months import in_month
 from rules.plain_text import one_line
 from rules.records.base import Record
 from rules.records.survey import Bulletin
@@ -56,7 +57,7 @@ def shortened(lines: Sequence[object], domain: str) -> tuple[str, ...]:
 def months(today: date) -> list[date]:
     """The first days of this month and the next, which may begin while the domain rests."""
     first = today.replace(day=1)
-    return [first, _month_after(first)]
+    return [first, in_month(first, 1, 1)]
 
 
 def monthly(domain: str, heading: str, lines: Sequence[object], first_day: date) -> Bulletin:
@@ -65,10 +66,6 @@ def monthly(domain: str, heading: str, lines: Sequence[object], first_day: date)
         heading=heading,
         lines=shortened(lines, domain),
         first_day=first_day,
-        last_day=_month_after(first_day) - timedelta(days=1),
+        last_day=in_month(first_day, 1, 1) - timedelta(days=1),
         once=True,
     )
-
-
-def _month_after(day: date) -> date:
-    return (day.replace(day=1) + timedelta(days=31)).replace(day=1)

@@ -1,7 +1,8 @@
 """Comparing the operator's words."""
 
 import re
-import unicodedata
+
+from rules.plain_text import unaccented
 
 
 def any_of(listed: str) -> re.Pattern[str]:
@@ -18,5 +19,5 @@ def choices(listed: str) -> str:
 
 def words_of(text: str) -> list[str]:
     """In lower case, without accents or the possessive."""
-    plain = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
+    plain = unaccented(text)
     return re.findall(r"\w+", re.sub(r"['’]s\b", "", plain.casefold()))

@@ -1,7 +1,6 @@
 """When did I last deal with this, and who is this person to me?"""
 
 import re
-import unicodedata
 from functools import lru_cache
 
 from rules.personal_model.composing import Composition
@@ -10,6 +9,7 @@ from rules.personal_model.elements import sources_of
 from rules.personal_model.identity import YOUR_ID
 from rules.personal_model.snapshot import Point, Snapshot, Source
 from rules.personal_model.vocabulary import Feed, Kind, Predicate
+from rules.plain_text import unaccented
 from rules.records.base import Record
 
 _PARTIES = (Kind.PERSON, Kind.ORGANISATION)
@@ -67,8 +67,7 @@ def parties_named(snapshot: Snapshot, query: str) -> list[Point]:
 
 @lru_cache(maxsize=100_000)
 def _stems(text: str) -> frozenset[str]:
-    unaccented = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return frozenset(map(_stem, words_of(unaccented)))
+    return frozenset(map(_stem, words_of(unaccented(text))))
 
 
 def _stem(word: str) -> str:
