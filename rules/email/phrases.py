@@ -106,7 +106,6 @@ class PhraseFinder:
         """Each phrase found, in order of their ends, less those inside a longer phrase of other_sense."""
         found = self._automaton.iter(f" {folded} ")
         hits = [(end - length, end - trailing, names) for end, (length, trailing, names) in found]
-        hits.sort(key=_END)
         hidden: set[Hit] = set()
         for start, end, _ in [hit for hit in hits if _HIDING in hit[2]]:
             nearby = hits[bisect_right(hits, start, key=_END) : bisect_right(hits, end, key=_END)]
