@@ -44,6 +44,13 @@ class Totals:
     def __init__(self, remarks: list[str]) -> None:
         self.agree: bool | None = None
         self._remarks = remarks
+        self._met: set[tuple[Transaction, ...]] = set()
+
+    def note_a_repeat(self, lines: Sequence[Transaction]) -> None:
+        """As when two downloads were joined, or a workbook shows the same lines on two sheets."""
+        if lines and tuple(lines) in self._met:
+            self._remarks.append("One statement is in the file twice, so its lines are too. Delete one copy.")
+        self._met.add(tuple(lines))
 
     def check(self, opening: Decimal | None, amounts: Iterable[Decimal], closing: Decimal | None) -> None:
         if opening is None or closing is None:

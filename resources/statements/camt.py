@@ -31,6 +31,7 @@ def read_camt(text: str) -> Statement:
             for number, entry in enumerate(report.findall("Ntry"), 1)
         ]
         transactions += entries
+        totals.note_a_repeat(entries)
         first, last = _balance(report, account, "OPBD", "PRCD"), _balance(report, account, "CLBD")
         booked = (each.amount for each in entries if not each.pending)
         totals.check(first.amount if first else None, booked, last.amount if last else None)
@@ -49,14 +50,16 @@ def _transaction(
 ) -> Transaction:
     """A batch stays one transaction, as it was booked. A reversal's indicator is already its own."""
     amount = _amount(entry)
-    pending = _text(entry, "Sts/Cd", "Sts").upper() in ("PDNG", "INFO", "FUTR")
-    written = _text(entry, "BookgDt/*", "ValDt/*", ".//RltdDts/AccptncDtTm")
+    pending = _text(entry, "Sts/Cd", "Sts/Prtry", "Sts").upper() in ("PDNG", "PENDING", "INFO", "FUTR")
+    written = _text(entry, "BookgDt/*", "BookgDt", "ValDt/*", "ValDt", ".//RltdDts/AccptncDtTm")
     if not written:
         written = _text(report, "FrToDt/ToDtTm", "CreDtTm")
         remarks += ["An entry with no date was given the statement's."] * (not pending)
     day = _day(written)
     if amount is None or day is None:
         raise refusal(f"Entry {number} has no {'amount with a direction' if day else 'real date'}")
+    if amount > 0 and _text(entry, "Amt").startswith("-"):
+        remarks.append("An entry is marked as a credit and has a minus sign. It was read as money in.")
     reference = _text(entry, "AcctSvcrRef")
     return Transaction(
         date=day,
@@ -86,7 +89,10 @@ def _balance(report: Element, account: str, *codes: str) -> Balance | None:
 
 
 def _amount(holder: Element) -> Decimal | None:
-    written, sign = _text(holder, "Amt"), _SIGNS.get(_text(holder, "CdtDbtInd").upper())
+    written, sign = (
+        re.sub(r",(?=\d\d?$)", ".", _text(holder, "Amt")),
+        _SIGNS.get(_text(holder, "CdtDbtInd").upper()),
+    )
     if sign is None or not re.fullmatch(r"[-+]?(?:[0-9]{1,18}(?:\.[0-9]{0,8})?|\.[0-9]{1,8})", written):
         return None
     return exact(abs(Decimal(written)) * sign)
@@ -97,7 +103,7 @@ def _currency(holder: Element) -> str | None:
 
 
 def _day(text: str) -> date | None:
-    found = re.match(r"(\d{4})-(\d\d)-(\d\d)", text)
+    found = re.match(r"(\d{4})-?(\d\d)-?(\d\d)", text)
     return real_day(*found.groups()) if found else None
 
 

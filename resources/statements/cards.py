@@ -1,4 +1,8 @@
-"""Whether bare amounts are a card's, with purchases positive. No format says, so the clues are weighed."""
+"""Whether bare amounts are a card's, with purchases positive. No format says, so the clues are weighed.
+
+Each clue has a weight, positive if it speaks for turning the signs round. A file as written is the likelier,
+so it takes several clues, or one that leaves little doubt.
+"""
 
 import re
 from collections import defaultdict
@@ -6,8 +10,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from math import log2
+from statistics import median
+from typing import NamedTuple
 
-from resources.statements.words import folded, has, is_one_of, phrase_in
+from resources.statements.wording import Wording, payee_of, shop_in, wording_of
+from resources.statements.wording import hint as hint
+from resources.statements.words import among, has
 
 POSITIVE_FLAG, NEGATIVE_FLAG = "--purchases-positive", "--purchases-negative"
 IF_PURCHASES = f"If they are purchases, say so with {POSITIVE_FLAG}."
@@ -23,13 +32,33 @@ _AGAINST_THE_FLAG = (
 _CARD_NUMBER = re.compile(
     r"(?<!\d)[3-6]\d{3}[\d -]{0,4}[x*•][x*• -]{3,}\d{4}(?!\d)|(?:[x*•]{4}[ -]?){3}\d{4}", re.I
 )
-# Card networks end a shop's name with its town and its state or province.
-_PLACE = re.compile(r"\S+ +\S+ +([A-Z]{2,3})$")
+_ENOUGH = 4.5  # to turn the signs round
+_SAMPLE = 300  # lines
+# On a positive line, and on a negative one. A business pays salaries and refunds, so those say less there.
+_WEIGHTS = {
+    Wording.PAID_OFF: (-7, 6),
+    Wording.GIVEN_BACK: (-3, 2.5),
+    Wording.CARD_CHARGE: (2.5, -2),
+    Wording.BARE_PAYMENT: (-2.5, 3),
+    Wording.TAKINGS: (-4, -4),
+    Wording.PAID_OUT: (0, -2.5),
+    Wording.INCOME: (-4, 0),
+    Wording.CREDITED: (-3, 1.5),
+    Wording.TRANSFER: (-2.5, 0),
+    Wording.SHOP: (2, -2),
+    Wording.SPENT: (1.5, -1.5),
+    Wording.PAYMENT: (-1, 1),
+    Wording.PLACE: (1.5, -1.5),
+    Wording.NOTHING: (0, 0),
+}
+_PURCHASES = (Wording.SHOP, Wording.SPENT, Wording.PLACE, Wording.NOTHING)
 
 
-def hint(text: str) -> int:
-    """1 if the words suggest money in, -1 if money out, and else 0."""
-    return has(text, "earning", "card_payment") - has(text, "spending")
+class _Line(NamedTuple):
+    size: Decimal
+    payee: str
+    wording: Wording
+    text: str
 
 
 @dataclass
@@ -40,120 +69,115 @@ class Clues:
     headings: Sequence[str] = ()
     above: str = ""  # what the file says of the account
     has_balance: bool = False
+    balances: Sequence[Decimal | None] = ()
+    plus_written: bool = False
 
     def is_card(self) -> bool:
-        plus, minus = self._plus, self._minus
-        if any(has(text, "card_payment") for text in plus):
-            return False
-        earned, paid_off = sum(map(hint, plus)), [has(text, "card_payment") for text in minus]
-        if not plus:
-            return bool(minus) and all(paid_off)
-        if any(paid_off) and earned * 2 < len(plus):
-            return len(plus) >= len(minus) or all(hint(text) >= 0 for text in minus)
-        if earned > 0:
-            return False
-        return not self._other_account and (self._by_wording() or self._by_weight())
+        return self.weight >= _ENOUGH
 
     def in_doubt(self) -> bool:
         """Whether a file that is not plainly a card's may still be one."""
+        return self.weight > (-2 if len(self._plus) >= max(len(self._minus), 1) else 0)
+
+    @cached_property
+    def weight(self) -> float:
+        # That it is a card's says nothing of the signs, except that most of its lines are purchases.
+        lead = len(self._plus) - len(self._minus)
+        card = self._of_a_card * (1 if lead > 0 else 0.5 if lead == 0 else 0)
+        card += 3 * (lead >= 0 and among(self.headings, "positive_layouts"))
+        return self._of_wording() + self._of_amounts() + card - self._of_another_account()
+
+    def _of_wording(self) -> float:
+        """Each doubling of the payees with one wording adds its weight again. A driver has but one firm."""
+        met: defaultdict[tuple[Wording, int], set[str]] = defaultdict(set)
+        for side, lines in enumerate((self._plus, self._minus)):
+            for line in lines:
+                chain = line.wording is Wording.SHOP and has(line.text.lower(), "chain")
+                met[line.wording, side].add(shop_in(line.text) if chain else line.payee)
+        return sum(_WEIGHTS[wording][side] * (1 + log2(len(each))) for (wording, side), each in met.items())
+
+    def _of_amounts(self) -> float:
+        """A card has many odd prices at many payees, and a few large payments. Income is few and large."""
         plus, minus = self._plus, self._minus
-        if any(has(text, "card_payment") for text in plus):
-            return False
         if len(plus) < len(minus):
-            returned = sum(has(text, "giving_back", "card_payment") for text in minus)
-            return returned * 2 >= len(minus) and not self.has_balance
-        if not plus or sum(map(hint, plus)) * 3 >= len(plus):
-            return False
-        if self._names_a_card or any(map(self._shopping, self._lines(1))):
-            return True
-        spent = sum(hint(self.texts[at]) < 0 or self._shopping(at) for at in self._lines(-1))
-        return not (self.has_balance or self._other_account or spent >= len(plus))
+            return max(2 * log2((len(plus) + 1) / (len(minus) + 1)), -5)
+        if not plus:
+            return 0
+        payees, usual = len({line.payee for line in plus}), median(line.size for line in plus)
+        weight = float(len(plus) > len(minus))
+        weight += sum(payees >= least for least in (3, 5, 8)) * (len(plus) >= 2 * len(minus))
+        if sum(_is_round(line.size) for line in plus) * 3 >= len(plus) * 2:
+            weight -= 1
+        elif payees > 1:
+            weight += 1
+        if sizes := [line.size for line in minus if line.wording is not Wording.GIVEN_BACK]:
+            like_income = usual > 2 * max(sizes) and self._of_a_card < 3
+            weight += 1 if max(sizes) > 2 * usual else -1.5 * like_income
+        return weight
 
-    def _by_wording(self) -> bool:
-        plus, minus = self._plus, self._minus
-        more = len(plus) > len(minus)
-        only_settled = bool(minus) and all(map(self._settles, self._lines(-1)))
-        if more and not self.has_balance and (self._several_shops() or only_settled):
-            return True
-        if not all(hint(text) > 0 or (has(text, "any_payment") and not hint(text)) for text in minus):
-            return False
-        if self._headed("card_heading") or (minus and more and self._headed("card")):
-            return True
-        return bool(minus) and sum(hint(text) < 0 for text in plus) > max(1, len(plus) / 2)
-
-    def _by_weight(self) -> bool:
-        """Clues that prove nothing alone. Any two do, unless the negative lines look like the spending."""
-        plus, minus = self._lines(1), self._lines(-1)
-        bought = {self.told[at] for at in plus if self._shopping(at)}
-        given_back = any(has(text, "giving_back") for text in self._minus)
-        if len(plus) < len(minus) or (len(plus) == len(minus) and not (bought or given_back)):
-            return False
-        if any(hint(self.texts[at]) < 0 and not self._settles(at) for at in minus):
-            return False
-        if any(map(self._shopping, minus)) and not (bought and sum(self.amounts) > 0):
-            return False
-        payees = {self.told[at] for at in plus}
+    @cached_property
+    def _of_a_card(self) -> float:
+        numbered = _CARD_NUMBER.search(self.above) or all(_CARD_NUMBER.search(e.text) for e in self._plus)
         clues = (
-            self._names_a_card,
-            self._headed("card_like", "card_heading"),
-            len(bought) * 3 >= len(payees),
-            len(bought) > 2,
-            given_back or any(map(self._settles, minus)) or (len(payees) > 1 and self._part_refunded()),
-            len(plus) > len(minus) and len(payees) > 1 and not self.has_balance,
+            (3.5, self._headed("card_heading") or self._says_it_is_owed),
+            (2, numbered or self._headed("card") or has(self.above, "card", "card_brand")),
+            (1, self._headed("card_like")),
         )
-        return sum(clues) >= 2
+        return min(sum(weight for weight, found in clues if found), 5.5)
 
-    def _part_refunded(self) -> bool:
-        """A shop gives back less than it took. An equal sum could be either way round."""
-        taken: defaultdict[str, Decimal] = defaultdict(Decimal)
-        for at in self._lines(1):
-            taken[self.told[at]] = max(taken[self.told[at]], self.amounts[at])
-        return all(-self.amounts[at] < taken[self.told[at]] for at in self._lines(-1)) and bool(self._minus)
-
-    def _several_shops(self) -> bool:
-        """A driver or a seller is paid by one such firm, and not by several."""
-        bought, returned = (
-            [text for text in side if has(text, "shop") and hint(text) <= 0]
-            for side in (self._plus, self._minus)
+    def _of_another_account(self) -> float:
+        """A current account's or a seller's, whose positive lines are what they seem."""
+        clues = (
+            (3, has(self.above, "no_card_account")),
+            (3, self._headed("no_card_heading") and not self._headed("card_heading")),
+            (3, self.has_balance and not (self._says_it_is_owed or self._balance_is_paid_off())),
+            (3, self.plus_written),
         )
-        several = len({phrase_in(text, "shop") for text in bought}) > 1
-        return several and len(bought) >= max(len(self._plus) / 5, 2 * len(returned))
+        return sum(weight for weight, found in clues if found)
 
-    def _settles(self, at: int) -> bool:
-        """Whether the line is a payment to nobody. A current account's would name the payee."""
-        words = folded(self.told[at]).split()
-        return has(self.told[at], "any_payment") and all(is_one_of(word, "settling") for word in words)
-
-    def _shopping(self, at: int) -> bool:
-        place = _PLACE.search(self.told[at][-60:])
-        return has(self.texts[at], "shop") or bool(place and is_one_of(place[1], "region"))
-
-    def _lines(self, sign: int) -> list[int]:
-        return [at for at, amount in enumerate(self.amounts) if amount * sign > 0]
+    def _balance_is_paid_off(self) -> bool:
+        """A debt never falls below nothing, and a payment is often all that was owed on some day."""
+        known = [(b, a) for b, a in zip(self.balances, self.amounts, strict=False) if b is not None]
+        owed = {each for balance, amount in known for each in (balance, balance - amount)}
+        return min(owed, default=-1) >= 0 and any(line.size in owed for line in self._minus)
 
     def _headed(self, *lists: str) -> bool:
         return any(has(heading, *lists) for heading in self.headings)
 
     @cached_property
-    def _plus(self) -> list[str]:
-        return [self.texts[at] for at in self._lines(1)]
+    def _says_it_is_owed(self) -> bool:
+        return has(self.above, "card_terms") or self._headed("card_terms")
 
     @cached_property
-    def _minus(self) -> list[str]:
-        return [self.texts[at] for at in self._lines(-1)]
+    def _plus(self) -> list[_Line]:
+        return self._lines(1)
 
     @cached_property
-    def _names_a_card(self) -> bool:
-        numbered = all(_CARD_NUMBER.search(text) for text in self.texts) or _CARD_NUMBER.search(self.above)
-        return bool(numbered) or self._headed("card") or has(self.above, "card", "card_brand")
+    def _minus(self) -> list[_Line]:
+        lines = self._lines(-1)
+        if len(lines) >= len(self._plus):
+            return lines
+        return [each._replace(wording=Wording.GIVEN_BACK) if self._refunds(each) else each for each in lines]
 
-    @cached_property
-    def _other_account(self) -> bool:
-        """A current account's or a seller's, whose positive lines are what they seem."""
-        named = has(self.above, "no_card_account") or all(has(text, "no_card_account") for text in self.texts)
-        return (
-            named or self._headed("no_card_heading") or any(has(text, "paying_out") for text in self._minus)
-        )
+    def _refunds(self, line: _Line) -> bool:
+        """A shop that gives back what it took seldom says so. Only other shops show which line is which."""
+        bought = [each for each in self._plus if each.payee and each.wording in _PURCHASES]
+        taken = max((e.size for e in bought if e.payee.split()[:2] == line.payee.split()[:2]), default=0)
+        others = len({each.payee for each in bought}) - 1
+        return line.wording in _PURCHASES and line.size <= taken and others > (line.size == taken)
+
+    def _lines(self, sign: int) -> list[_Line]:
+        sampled = range(0, len(self.amounts), len(self.amounts) // _SAMPLE + 1)
+        lines = ((self.amounts[at] * sign, self.texts[at], self.told[at]) for at in sampled)
+        return [
+            _Line(size, payee_of(told), wording_of(text, told), text)
+            for size, text, told in lines
+            if size > 0
+        ]
+
+
+def _is_round(size: Decimal) -> bool:
+    return size % 5 == 0 and len(size.normalize().as_tuple().digits) <= 3
 
 
 def as_told(amounts: Sequence[Decimal], remarks: list[str]) -> list[Decimal]:

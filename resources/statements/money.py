@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import pairwise
 
-from resources.statements.cards import hint
 from resources.statements.columns import Column
 from resources.statements.figures import currency_in, figure, is_blank
 from resources.statements.ledger import Amounts, Ledger, leaning, negated
 from resources.statements.lines import is_fee_alone, unnamed_money
 from resources.statements.refusal import MEND_LINE, refusal
 from resources.statements.signs import as_card, directed
+from resources.statements.wording import hint
 from resources.statements.words import has, is_one_of
 from rules.errors import InputError
 

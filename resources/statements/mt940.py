@@ -14,6 +14,7 @@ from resources.statements.refusal import MEND_LINE, refusal
 from rules.finance.statement import Balance, Statement, Transaction
 
 _TAG = re.compile(r"\s*(?:\{.*\{4:)?:(13D?|2[0158][A-Z]?|34F?|6[0-5][A-Z]?|86[A-Z]?|90[CD]|NS):(.*)", re.I)
+_REST_OF_TIME = re.compile(r":[0-5]\d:[0-5]\d(?![\w/-])")
 _END = re.compile(r"-(?:\}.*|XXX)?\s*|\{1:.*")
 _AMOUNT = r"([0-9]{1,18}(?:[,.][0-9]{0,4})?)(?![0-9,.]|\n[0-9]*,[0-9]*[NFS])"
 _LINE = re.compile(
@@ -40,6 +41,7 @@ class _Page:
     opening: Balance | None = None
     closing: Balance | None = None
     entries: list[tuple[_Field, list[str]]] = field(default_factory=list)  # each with its narrative
+    counted: list[int] = field(default_factory=list)  # the debits and the credits, by an MT942's own count
 
 
 def read_mt940(text: str) -> Statement:
@@ -49,10 +51,15 @@ def read_mt940(text: str) -> Statement:
     for page in _pages(text):
         entries = [_transaction(entry, told, page) for entry, told in page.entries]
         transactions += entries
+        totals.note_a_repeat(entries)
         if page.closing:
             closing.append(page.closing)
             opening = page.opening.amount if page.opening else None
             totals.check(opening, (each.amount for each in entries), page.closing.amount)
+        elif len(page.counted) == 2 and sum(page.counted) != len(entries):
+            remarks.append(
+                "A report counts more or fewer transactions than it holds, so some may be missing."
+            )
         elif page.opening:
             remarks.append("A statement has no closing balance, so the file may be cut short.")
     if not transactions and not closing:
@@ -72,7 +79,14 @@ def _fields(text: str) -> list[_Field]:
         text = "\n".join(line.rstrip() for line in text.split("\n"))
     # Older German software ends its lines with "@@".
     for number, line in enumerate(re.split("\n|@@", re.sub("[\x01\x03]", "", text)), 1):
-        if found := _TAG.match(line):
+        found = _TAG.match(line)
+        # A narrative may be cut in the middle of a time of day, as in "12" and ":20:33".
+        cut = (
+            fields[-1].tag == "86"
+            and re.search(r"\b\d\d$", fields[-1].lines[-1])
+            and _REST_OF_TIME.match(line)
+        )
+        if found and not cut:
             fields.append(_Field(number, found[1].upper(), [found[2]]))
         elif re.search(r":61:\d{6,12}R?[CD]", line):
             raise refusal(f"The transaction on line {number} doesn't start its line", MEND_LINE)
@@ -100,7 +114,9 @@ def _pages(text: str) -> Iterator[_Page]:
             page.closing = _balance(value, page)
         elif kind == "61":
             page.entries.append((each, []))
-        elif kind in ("86", "NS") and page.entries and not page.closing:
+        elif kind == "90":
+            page.counted += map(int, re.findall(r"^\d{1,5}", value))
+        elif kind in ("86", "NS") and page.entries and not (page.closing or page.counted):
             page.entries[-1][1].extend(each.lines)
     yield page
 

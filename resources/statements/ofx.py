@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
+from itertools import groupby
 
+from resources.statements.cards import TURNED, Clues
 from resources.statements.days import real_day, settle_days
 from resources.statements.descriptions import joined
 from resources.statements.figures import decimal_mark, figure, value_of
-from resources.statements.refusal import MEND_LINE, refusal
+from resources.statements.refusal import MEND_LINE, on_lines, refusal
 from resources.statements.words import is_label
 from rules.finance.statement import Balance, Statement, Transaction
 from rules.plain_text import counted
@@ -21,6 +23,8 @@ _STATEMENTS = ("STMTRS", "CCSTMTRS", "INVSTMTRS")
 _ENTRIES = ("STMTTRN", "STMTTRNP")
 _BLOCKS = (*_STATEMENTS, *_ENTRIES, "LEDGERBAL")
 _OUT = ("DEBIT", "FEE", "SRVCHG", "CHECK", "POS", "ATM", "PAYMENT", "CASH", "DIRECTDEBIT", "REPEATPMT")
+_PURCHASES = ("POS", "ATM", "DIRECTDEBIT")
+_IN = frozenset({"CREDIT", "DEP", "DIRECTDEP"})
 
 
 @dataclass
@@ -31,14 +35,14 @@ class _Block:
     values: dict[str, str] = field(default_factory=dict)
 
 
-def read_ofx(text: str, order: DateOrder | None) -> Statement:
+def read_ofx(text: str, order: DateOrder | None, purchases_positive: bool | None = None) -> Statement:
     upper, remarks = text.upper(), list[str]()
     blocks = list(_blocks(text))
     if not blocks:
         raise refusal("The OFX file holds no statement, which is how a bank answers a failed download")
     if upper.rfind("</OFX>") < upper.rfind("<TRNAMT>") > upper.rfind("BANKTRANLIST>"):
         raise refusal("The OFX file is cut short")
-    entries = [each for each in blocks if each.tag in _ENTRIES and not _states_a_balance(each)]
+    entries = _standing([each for each in blocks if each.tag in _ENTRIES], remarks)
     if trades := upper.count("<INVTRAN>"):
         if not entries:
             raise refusal("The OFX file holds only investment trades", "Export the cash account instead.")
@@ -47,11 +51,16 @@ def read_ofx(text: str, order: DateOrder | None) -> Statement:
     mark = (
         decimal_mark(f for each in entries if (f := figure(each.values.get("TRNAMT", ""))) and f.point) or "."
     )
-    amounts = _directed(entries, [_amount(each, mark) for each in entries], remarks)
+    amounts: list[Decimal] = []
+    for _, each_account in groupby(entries, lambda each: id(each.statement)):
+        amounts += _directed(list(each_account), mark, purchases_positive, remarks)
     transactions = tuple(map(_transaction, entries, days, amounts))
     closing = (_balance(each, mark) for each in blocks if each.tag == "LEDGERBAL")
     return Statement(
-        format="ofx", transactions=transactions, closing=tuple(filter(None, closing)), remarks=tuple(remarks)
+        format="ofx",
+        transactions=transactions,
+        closing=tuple(filter(None, closing)),
+        remarks=tuple(dict.fromkeys(remarks)),
     )
 
 
@@ -73,7 +82,7 @@ def _blocks(text: str) -> Iterator[_Block]:
     values = statement
     for line, closes, name, value in _tags(text):
         if name in _STATEMENTS and not closes:
-            statement = values = {}
+            statement = values = {"": name}
             yield _Block(name, line, statement)
         elif name in _BLOCKS and not closes:
             values = {}
@@ -88,9 +97,29 @@ def _blocks(text: str) -> Iterator[_Block]:
             values.pop("CURSYM", None)  # under that tag the amount is converted already
 
 
-def _states_a_balance(entry: _Block) -> bool:
-    text = joined(entry.values.get(name, "") for name in ("NAME", "MEMO"))
-    return is_label(text, "opening", "closing", "interim")
+def _standing(entries: list[_Block], remarks: list[str]) -> list[_Block]:
+    """Without the balances that some banks list as transactions, and the lines that a later one corrects."""
+    corrected = {(id(each.statement), each.values.get("CORRECTFITID")) for each in entries}
+    ids = {(id(each.statement), each.values.get("FITID")) for each in entries}
+    kept, balances, withdrawn = [], [], []
+    for entry in entries:
+        own, corrects = ((id(entry.statement), entry.values.get(name)) for name in ("FITID", "CORRECTFITID"))
+        deletes = (
+            entry.values.get("CORRECTACTION", "").upper() == "DELETE" and corrects != own and corrects in ids
+        )
+        if is_label(_told(entry), "opening", "closing", "interim"):
+            balances.append(entry.line)
+        elif deletes or (own[1] and own in corrected and not corrects[1]):
+            withdrawn.append(entry.line)
+        else:
+            kept.append(entry)
+    for why, lines in (("a balance", balances), ("corrected by the bank", withdrawn)):
+        remarks += [f"Left out as {why}: {on_lines(lines)}."] if lines else []
+    return kept
+
+
+def _told(entry: _Block) -> str:
+    return joined(entry.values.get(name, "") for name in ("NAME", "EXTDNAME", "MEMO"))
 
 
 def _date_text(entry: _Block) -> str:
@@ -105,25 +134,37 @@ def _amount(entry: _Block, mark: str) -> Decimal:
     return value_of(found, mark, entry.line)
 
 
-def _directed(entries: list[_Block], amounts: list[Decimal], remarks: list[str]) -> list[Decimal]:
-    """The sign rules, unless the bank plainly left it off its debits."""
-    kinds = [each.values.get("TRNTYPE", "").upper() for each in entries]
-    typed = list(zip(kinds, amounts, strict=True))
-    if not any(kind == "DEBIT" and amount for kind, amount in typed) or any(
-        amount < 0 for kind, amount in typed if kind != "CREDIT"
-    ):
-        return amounts
-    remarks.append("The debits have no minus sign, so each line's type gave its direction.")
-    return [0 - amount if kind in _OUT else abs(amount) for kind, amount in typed]
+def _directed(
+    entries: list[_Block], mark: str, purchases_positive: bool | None, remarks: list[str]
+) -> list[Decimal]:
+    """One account's amounts. The sign rules, unless the bank plainly left it off its debits."""
+    amounts = [_amount(each, mark) for each in entries]
+    typed = [(each.values.get("TRNTYPE", "").upper(), a) for each, a in zip(entries, amounts, strict=True)]
+    of_a_card = entries[0].statement.get("") == "CCSTMTRS"
+    # On a card, a payment is money in.
+    out = [kind for kind in _OUT if not (of_a_card and kind == "PAYMENT")]
+    plus, minus = ({kind for kind, amount in typed if amount * sign > 0} for sign in (1, -1))
+    plainly_out = "DEBIT" in plus or (not minus and sum(kind in _PURCHASES for kind, _ in typed) > 1)
+    if plainly_out and minus and minus <= _IN | {"PAYMENT", "XFER"} - set(out) and not plus & _IN:
+        remarks.append("The debits are positive and the credits negative, so the signs were turned round.")
+        return [0 - amount for amount in amounts]
+    if plainly_out and minus <= {"CREDIT"}:
+        remarks.append("The debits have no minus sign, so each line's type gave its direction.")
+        return [0 - amount if kind in out else abs(amount) for kind, amount in typed]
+    # Some issuers write purchases positive, and derive each type from its sign.
+    told = [*map(_told, entries)]
+    if of_a_card and purchases_positive is not False and Clues(amounts, told, told).is_card():
+        remarks.append(TURNED)
+        return [0 - amount for amount in amounts]
+    return amounts
 
 
 def _transaction(entry: _Block, day: date, amount: Decimal) -> Transaction:
     values = entry.values
-    told = joined(values.get(name, "") for name in ("NAME", "EXTDNAME", "MEMO"))
     return Transaction(
         date=day,
         amount=amount,
-        description=told or joined(values.get(name, "") for name in ("TRNTYPE", "CHECKNUM")),
+        description=_told(entry) or joined(values.get(name, "") for name in ("TRNTYPE", "CHECKNUM")),
         currency=values.get("CURSYM") or entry.statement.get("CURDEF"),
         account=entry.statement.get("ACCTID", ""),
         bank_id=values.get("FITID", ""),

@@ -1,11 +1,12 @@
 """Quicken's interchange format. A split is one transaction, and lists of categories are skipped."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 
 from resources.statements.cards import IN_DOUBT, TURNED, Clues, as_told
-from resources.statements.days import settle_days
+from resources.statements.days import readings, settle_days
 from resources.statements.descriptions import joined
 from resources.statements.figures import decimal_mark, figure, value_of
 from resources.statements.refusal import MEND_LINE, refusal
@@ -14,7 +15,7 @@ from rules.finance.statement import Statement, Transaction
 from rules.plain_text import counted
 from rules.records.settings import DateOrder
 
-_LISTS = ("cat", "class", "memorized", "prices", "security", "tag", "budget", "invitem", "template")
+_LISTS = ("cat", "class", "memorized", "prices", "security", "tag", "budget", "invitem", "template", "payee")
 
 
 @dataclass
@@ -34,7 +35,7 @@ def read_qif(text: str, order: DateOrder | None, purchases_positive: bool | None
             account = entry.values.get("N", "")
         elif entry.section in ("invst", "port"):
             trades += 1
-        elif entry.section not in _LISTS and not is_label(entry.values.get("P", ""), "opening"):
+        elif entry.section not in _LISTS and _moves_money(entry):
             entry.account = account
             entries.append(entry)
     if trades:
@@ -66,6 +67,12 @@ def read_qif(text: str, order: DateOrder | None, purchases_positive: bool | None
     return Statement(format="qif", transactions=tuple(transactions), remarks=tuple(dict.fromkeys(remarks)))
 
 
+def _moves_money(entry: _Entry) -> bool:
+    """Not a balance, nor the text that some programs put before the first record or after the last."""
+    priced = any(re.search(r"\d", entry.values.get(code, "")) for code in "DTU$")
+    return priced and not is_label(entry.values.get("P", ""), "opening", "closing")
+
+
 def _directed(
     read: list[Transaction], section: str, purchases_positive: bool | None, remarks: list[str]
 ) -> list[Decimal]:
@@ -74,7 +81,7 @@ def _directed(
     if purchases_positive is not None:
         return as_told(amounts, remarks) if purchases_positive else amounts
     of_a_card = section == "ccard"
-    clues = Clues(amounts, told, told)
+    clues = Clues(amounts, told, told, above="card" * of_a_card)
     if of_a_card and clues.is_card():
         remarks.append(TURNED)
         return [0 - amount for amount in amounts]
@@ -93,7 +100,11 @@ def _entries(text: str) -> Iterator[_Entry]:
         elif line:
             entry = entry or _Entry(number, section)
             code = line[0].upper()
-            if code in "DT" and code in entry.values and section not in _LISTS:
+            # A memo may run on to a line that happens to start with one of these letters.
+            second = code in entry.values and (
+                readings(line[1:], headed=True) if code == "D" else figure(line[1:])
+            )
+            if code in "DT" and second and section not in _LISTS:
                 raise refusal(f"Line {number} gives its transaction a second date or amount", MEND_LINE)
             entry.values.setdefault(code, line[1:].strip())
     yield from [entry] if entry else []

@@ -1,19 +1,23 @@
 """Which way the money went, when a table has one column of amounts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
 
-from resources.statements.cards import IF_PURCHASES, IN_DOUBT, NEGATIVE_FLAG, TURNED, Clues, as_told, hint
+from resources.statements.cards import IF_PURCHASES, IN_DOUBT, NEGATIVE_FLAG, TURNED, Clues, as_told
 from resources.statements.columns import Column
 from resources.statements.figures import figure
 from resources.statements.ledger import Amounts, Ledger, leaning, negated
 from resources.statements.refusal import refusal
+from resources.statements.wording import Wording, hint, payee_of, wording_of
 from resources.statements.words import folded, is_one_of
 
 # Money out, then money in. A letter means different things in different pairs, so the usual ones come first.
 _LETTERS = ("dc", "sh", "dk", "dh", "wd", "ca", "ba", "tj", "χπ", "-+")
 _MOST_UNSIGNED = 4  # lines that may all be money in without anything to show it
+_TO_A_CARD = (Wording.PAID_OFF, Wording.BARE_PAYMENT, Wording.GIVEN_BACK)
+_BY_TYPE = "No amount has a sign, so each line's type gave its direction."
 _NAME_THE_COLUMN = (
     f"{IF_PURCHASES} If they are all money in, use {NEGATIVE_FLAG}. If they are both, export as OFX."
 )
@@ -26,47 +30,56 @@ def directed(
     unsigned = min(amounts) >= 0
     if marked := _by_marks(ledger, column, amounts) or _by_indicator(ledger, amounts):
         return marked
-    told = ledger.purchases_positive
-    if told and unsigned and (both := _unsigned_both_ways(ledger, amounts, balance, opening, remarks)):
+    if unsigned and (both := _unsigned_both_ways(ledger, amounts, balance, opening, remarks)):
         return both
-    if turned := as_card(ledger, amounts, remarks):
+    if turned := as_card(ledger, amounts, remarks, balance):
         return turned
-    if balance and (moved := _by_balance(ledger, amounts, balance, opening, remarks)):
+    moved = _by_balance(ledger, amounts, balance, opening, remarks) if balance else None
+    if moved or not unsigned or not any(amounts):
         # A debt rises with each purchase just as savings do with each deposit.
-        remarks += [IN_DOUBT] * (told is None and moved == amounts and _clues(ledger, amounts).in_doubt())
-        return moved
-    if not unsigned or not any(amounts):
-        plus_written = any(cell.startswith("+") for cell in ledger.cells(column))
-        remarks += [IN_DOUBT] * (told is None and not plus_written and _clues(ledger, amounts).in_doubt())
-        return amounts
-    if typed := _by_type(ledger, amounts):
-        remarks.append("No amount has a sign, so each line's type gave its direction.")
-        return typed
-    if told is False or all(cell.startswith("+") for cell in ledger.cells(column)):
-        return amounts
-    hints = [hint(text) for text in ledger.texts]
-    doubtful = len(amounts) > _MOST_UNSIGNED or _like_spending(ledger, column)
-    if -1 in hints or (doubtful and sum(hints) * 2 < len(hints)):
-        raise refusal("No amount has a sign, and nothing else shows which are money out", _NAME_THE_COLUMN)
-    remarks.append(f"No amount has a sign, so all were read as money in. {IF_PURCHASES}")
-    return amounts
+        if ledger.purchases_positive is None and moved in (None, amounts) and any(amounts):
+            remarks += [IN_DOUBT] * _clues(ledger, amounts, balance).in_doubt()
+        return moved or amounts
+    return _all_one_way(ledger, column, amounts, remarks)
 
 
-def as_card(ledger: Ledger, amounts: Amounts, remarks: list[str]) -> Amounts | None:
+def as_card(
+    ledger: Ledger, amounts: Amounts, remarks: list[str], balance: Column | None = None
+) -> Amounts | None:
     """The amounts turned round, if they are a card's with purchases positive."""
     if ledger.purchases_positive:
         return as_told(amounts, remarks)
-    if ledger.purchases_positive is False or not _clues(ledger, amounts).is_card():
+    if ledger.purchases_positive is False or not _clues(ledger, amounts, balance).is_card():
         return None
     remarks.append(TURNED)
     return negated(amounts)
 
 
-def _clues(ledger: Ledger, amounts: Amounts) -> Clues:
+def _clues(ledger: Ledger, amounts: Amounts, balance: Column | None = None) -> Clues:
     layout = ledger.layout
-    told = ledger.cells(next(iter(layout.descriptions), None))
-    headings = [each.heading for each in layout.columns]
-    return Clues(amounts, ledger.texts, told, headings, ledger.above, bool(layout.of_kind("balance")))
+    # What all lines say alike, whatever their sign, is said of the account.
+    both_ways = min(amounts) < 0 < max(amounts)
+    worded = [each for each in layout.of_kind("text") if each.cells]
+    alike = [c for c in worded if both_ways and len(c.cells) == len(layout.booked) and len(set(c.cells)) == 1]
+    of_account = [c for c in worded if c not in layout.descriptions and (c in alike or c.says("own"))]
+    own = [
+        each for each in worded if each not in alike and each not in of_account and not each.says("status")
+    ]
+    balance = balance or next((each for each in layout.of_kind("balance") if each.cells), None)
+    return Clues(
+        amounts,
+        texts=[" ".join(line.row.at(each.at) for each in own) for line in ledger.lines],
+        told=ledger.cells(max(layout.descriptions, key=_variety, default=None)),
+        headings=[each.heading for each in layout.columns],
+        above=" ".join([*(each.cells[0] for each in of_account), ledger.above]),
+        has_balance=bool(balance),
+        balances=ledger.values(balance) if balance else (),
+        plus_written=any(each.sign > 0 for c in layout.of_kind("amount") for each in c.figures),
+    )
+
+
+def _variety(column: Column) -> int:
+    return len(set(map(payee_of, column.cells[:50])))
 
 
 def _unsigned_both_ways(
@@ -75,11 +88,43 @@ def _unsigned_both_ways(
     """Where payments are positive like the purchases, turning every sign would make them purchases too."""
     said: list[str] = []
     moved = _by_balance(ledger, amounts, balance, opening, said) if balance else None
-    found = moved or _by_type(ledger, amounts)
+    found = moved or _by_type(ledger, amounts) or _by_wording(ledger, amounts)
     if not found or not min(found) < 0 < max(found):
         return None
+    if not moved:
+        remarks += [_BY_TYPE] * (not ledger.purchases_positive)
+        return found
     remarks += said
-    return negated(found) if moved and leaning(found) > 0 else found  # a card's balance is a debt
+    if ledger.purchases_positive:
+        return negated(found) if leaning(found) > 0 else found  # a card's balance is a debt
+    return as_card(ledger, found, remarks, balance) or found
+
+
+def _by_wording(ledger: Ledger, amounts: Amounts) -> Amounts | None:
+    """A card's payments and refunds are known by their words, once the other lines show that it is a card."""
+    clues = _clues(ledger, amounts)
+    back = [wording_of(*line) in _TO_A_CARD for line in zip(clues.texts, clues.told, strict=True)]
+    if not any(back) or ledger.purchases_positive is False:
+        return None
+    bought = [amount * (not is_back) for amount, is_back in zip(amounts, back, strict=True)]
+    if not ledger.purchases_positive and not replace(clues, amounts=bought).is_card():
+        return None
+    return [amount if is_back else 0 - amount for amount, is_back in zip(amounts, back, strict=True)]
+
+
+def _all_one_way(ledger: Ledger, column: Column, amounts: Amounts, remarks: list[str]) -> Amounts:
+    if typed := _by_type(ledger, amounts):
+        remarks.append(_BY_TYPE)
+        return typed
+    if ledger.purchases_positive is False or all(cell.startswith("+") for cell in ledger.cells(column)):
+        return amounts
+    hints = [hint(text) for text in ledger.texts]
+    doubtful = len(amounts) > _MOST_UNSIGNED or _like_spending(ledger, column)
+    income = sum(hints) * 2 >= len(hints) or not _clues(ledger, amounts).in_doubt()
+    if -1 in hints or (doubtful and not income):
+        raise refusal("No amount has a sign, and nothing else shows which are money out", _NAME_THE_COLUMN)
+    remarks.append(f"No amount has a sign, so all were read as money in. {IF_PURCHASES}")
+    return amounts
 
 
 def _like_spending(ledger: Ledger, column: Column) -> bool:

@@ -62,6 +62,7 @@ def read_tables(
             read = read[1:-1]
         _check_stated(lines, [each.amount for each in read if not each.pending], totals)
         transactions += read
+        totals.note_a_repeat(read)
         closing += newest
     return Statement(
         format=form,

@@ -1,8 +1,9 @@
-"""Looking up the lists of words.toml."""
+"""Looking up the lists of words.toml and sign_words.toml."""
 
 import re
 import tomllib
 import unicodedata
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
@@ -12,6 +13,7 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]")
 _NOT_WORD = re.compile(r"(?:[^\w\u0e00-\u0e7f]|_)+")
+_FILES = ("words.toml", "sign_words.toml")
 _LONGEST = 200  # characters of a cell that are looked at
 
 
@@ -46,6 +48,12 @@ def is_label(text: str, *lists: str) -> bool:
     return bool(found) and (not words or is_one_of(words, "as_of"))
 
 
+def among(headings: Iterable[str], layouts: str) -> bool:
+    """Whether the headings include all those of one of these layouts."""
+    present = set(map(folded, headings))
+    return any(present.issuperset(map(folded, layout.split(","))) for layout in _lists()[layouts])
+
+
 @lru_cache(maxsize=1000)
 def month_of(word: str) -> int | None:
     known = [(len(start), month) for start, month in _months() if folded(word).startswith(start)]
@@ -54,7 +62,8 @@ def month_of(word: str) -> int | None:
 
 @cache
 def _lists() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
+    texts = (files(__package__).joinpath(name).read_text(encoding="utf-8") for name in _FILES)
+    return tomllib.loads("\n".join(texts))
 
 
 @cache

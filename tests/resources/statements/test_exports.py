@@ -27,12 +27,9 @@ def content(case):
 
 
 @pytest.mark.parametrize("name", EXPORTS)
-def test_an_export_is_read_right_or_names_the_flag_that_makes_it_so(name, tmp_path):
+def test_an_export_is_read_right_with_no_word_on_its_signs(name, tmp_path):
     case, path = EXPORTS[name], tmp_path / "export"
     path.write_bytes(content(case))
     statement = read_statement(path, case.get("order"))
-    if case.get("in_doubt"):
-        assert "--purchases-positive" in " ".join(statement.remarks)
-        statement = read_statement(path, case.get("order"), purchases_positive=True)
     expected = [(f"2025-{day}", Decimal(amount)) for day, amount in map(str.split, case["booked"].split(","))]
     assert [(str(each.date), each.amount) for each in statement.transactions if not each.pending] == expected
