@@ -25,8 +25,8 @@ def read_statement(
     """Raises InputError.
 
     `date_order` is used only where the file cannot settle its own, and `purchases_positive` only for a
-    table or a QIF file whose amounts are not marked as debits and credits. False also keeps the signs
-    of a card in OFX.
+    table or a QIF file whose amounts are not marked as debits and credits, or a card in OFX whose
+    signs are in doubt.
     """
     from resources.statements import sheets
     from resources.statements.decoding import decoded
@@ -62,7 +62,7 @@ def _from_text(text: str, order: DateOrder | None, purchases_positive: bool | No
     start = text.lstrip()[:20_000]
     if not start:
         raise refusal("The file is empty", _FORMATS)
-    if re.search(r"^OFXHEADER|(?:^|>)[ \t]*<(?:\w+:)?OFX[ >]", start, re.I | re.M):
+    if re.search(r"^OFXHEADER|(?:^|>)[ \t]*<(?:\w+:)?OF[XC][ >]", start, re.I | re.M):
         return ofx.read_ofx(text, order, purchases_positive)
     if start.startswith("<") and re.search(r"<(?:\w+:)?BkToCstmr", start):
         return camt.read_camt(text)

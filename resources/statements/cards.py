@@ -14,7 +14,7 @@ from math import log2
 from statistics import median
 from typing import NamedTuple
 
-from resources.statements.wording import Wording, payee_of, shop_in, wording_of
+from resources.statements.wording import Wording, chain_in, payee_of, wording_of
 from resources.statements.wording import hint as hint
 from resources.statements.words import among, has
 
@@ -42,16 +42,18 @@ _WEIGHTS = {
     Wording.BARE_PAYMENT: (-2.5, 3),
     Wording.TAKINGS: (-4, -4),
     Wording.PAID_OUT: (0, -2.5),
-    Wording.INCOME: (-4, 0),
+    Wording.INCOME: (-4, 0.5),
+    Wording.BILLED: (-2.5, -1.5),
     Wording.CREDITED: (-3, 1.5),
     Wording.TRANSFER: (-2.5, 0),
-    Wording.SHOP: (2, -2),
+    Wording.CHAIN: (2.5, -2),
+    Wording.SHOP: (1.5, -1.5),
     Wording.SPENT: (1.5, -1.5),
     Wording.PAYMENT: (-1, 1),
     Wording.PLACE: (1.5, -1.5),
     Wording.NOTHING: (0, 0),
 }
-_PURCHASES = (Wording.SHOP, Wording.SPENT, Wording.PLACE, Wording.NOTHING)
+_PURCHASES = (Wording.CHAIN, Wording.SHOP, Wording.SPENT, Wording.PLACE, Wording.NOTHING)
 
 
 class _Line(NamedTuple):
@@ -92,8 +94,7 @@ class Clues:
         met: defaultdict[tuple[Wording, int], set[str]] = defaultdict(set)
         for side, lines in enumerate((self._plus, self._minus)):
             for line in lines:
-                chain = line.wording is Wording.SHOP and has(line.text.lower(), "chain")
-                met[line.wording, side].add(shop_in(line.text) if chain else line.payee)
+                met[line.wording, side].add(chain_in(line.text) or line.payee)
         return sum(_WEIGHTS[wording][side] * (1 + log2(len(each))) for (wording, side), each in met.items())
 
     def _of_amounts(self) -> float:
@@ -106,14 +107,19 @@ class Clues:
         payees, usual = len({line.payee for line in plus}), median(line.size for line in plus)
         weight = float(len(plus) > len(minus))
         weight += sum(payees >= least for least in (3, 5, 8)) * (len(plus) >= 2 * len(minus))
-        if sum(_is_round(line.size) for line in plus) * 3 >= len(plus) * 2:
-            weight -= 1
-        elif payees > 1:
-            weight += 1
-        if sizes := [line.size for line in minus if line.wording is not Wording.GIVEN_BACK]:
-            like_income = usual > 2 * max(sizes) and self._of_a_card < 3
-            weight += 1 if max(sizes) > 2 * usual else -1.5 * like_income
-        return weight
+        priced = [line.payee for line in plus if not _is_round(line.size)]
+        weight += -1 if len(priced) * 3 <= len(plus) else len(set(priced)) > 1
+        # Where prices have cents, few of a card's run to many hundreds.
+        weight -= 1.5 * (usual > 400 and not self._of_a_card and any(line.size % 1 for line in plus))
+        return weight + self._of_largest_negative(usual)
+
+    def _of_largest_negative(self, usual: Decimal) -> float:
+        lines = (line for line in self._minus if line.wording is not Wording.GIVEN_BACK)
+        if not (largest := max(lines, key=lambda line: line.size, default=None)):
+            return 0
+        if largest.size > 2 * usual:
+            return largest.wording not in (Wording.CHAIN, Wording.SHOP)
+        return -1.5 * (usual > 2 * largest.size and self._of_a_card < 3)
 
     @cached_property
     def _of_a_card(self) -> float:

@@ -24,6 +24,11 @@ _NUMERIC = re.compile(
 _COMPACT = re.compile(r"(\d{8})(?: ?\d{4}|[T ]?\d{6}(?:\.\d+)?)?(?: ?\[.*\]|Z|\.0)?")
 _FILLER = re.compile(r"(?<=\d)(?:st|nd|rd|th|er)\b|\b(?:de|of|г|r)\b", re.I)
 _IN_TEXT = re.compile(r"(?<![\d./-])\d{1,2}([-/.])\d{1,2}\1\d{4}(?!\d)")
+_ERAS = (
+    (re.compile(r"^(?:R|令和) ?(\d\d?)(?=[./年])"), 2018),
+    (re.compile(r"^(1[01]\d)(?=/\d\d/\d\d$|年)"), 1911),
+    (re.compile(r"(?<=\d/)(25[4-9]\d)$"), -543),
+)
 _YEARS = range(1950, 2100)
 _FEWEST_SORTED = 6  # distinct days, below which a file may be in order by chance
 
@@ -35,9 +40,12 @@ def readings(text: str, *, headed: bool = False) -> Readings:
         return {}
     bare = " ".join(unicodedata.normalize("NFKC", text).replace("–", "-").split())
     bare = _WEEKDAY.sub("", _TIME.sub("", _CLOCK_FIRST.sub("", bare.partition(" as of ")[0]))).strip()
-    if found := _NUMERIC.fullmatch(bare):
+    if found := _NUMERIC.fullmatch(_in_common_era(bare)):
         first, second, mark, third = found.groups()
-        return _numeric(first, second, str(2000 + int(third)) if mark == "'" and len(third) < 3 else third)
+        this_century = (mark == "'" and len(third) < 3) or bare.endswith(
+            f"/ {third[-1]}"
+        )  # as Quicken writes
+        return _numeric(first, second, str(2000 + int(third)) if this_century else third)
     if found := _COMPACT.fullmatch(bare):
         run = found[1]
         return _numeric(run[:4], run[4:6], run[6:]) or (
@@ -47,7 +55,17 @@ def readings(text: str, *, headed: bool = False) -> Readings:
         return _numeric(bare[:2], bare[2:4], bare[4:])
     if headed and re.fullmatch(r"[3-6]\d{4}(?:[.,]\d+)?", bare):  # a spreadsheet's count of days
         return dict.fromkeys(_ORDERS, date(1899, 12, 30) + timedelta(int(bare[:5])))
+    if headed and re.fullmatch(r"1\d{9}(?:\d{3})?", bare):  # Unix time, in seconds or thousandths
+        return dict.fromkeys(_ORDERS, date(1970, 1, 1) + timedelta(seconds=int(bare[:10])))
     return _named(bare)
+
+
+def _in_common_era(text: str) -> str:
+    """Banks in Japan, Taiwan and Thailand may count years their own way."""
+    for pattern, start in _ERAS:
+        if found := pattern.search(text):
+            return f"{text[: found.start()]}{start + int(found[1])}{text[found.end() :]}"
+    return text
 
 
 def real_day(year: str, month: str | int, day: str) -> date | None:

@@ -21,7 +21,7 @@ def delimited_rows(text: str) -> list[Row]:
         return labelled
     # A spreadsheet that opened the file with the wrong separator saves each line as one quoted cell.
     unwrapped = re.sub(r'(?m)^"((?:[^"\n]|"")*)"[;,]*$', lambda line: line[1].replace('""', '"'), text)
-    spaced = re.sub(r" {2,}", "\t", text)
+    spaced = re.sub(r"(?m)^(\d\d[-/.]\d\d[-/.]\d{2,4}|\d{4}-\d\d-\d\d) (?![ \d])| {2,}", "\\1\t", text)
     ways = [(text, mark) for mark in _SEPARATORS] + [(spaced, "\t")]
     ways += [(unwrapped, mark) for mark in _SEPARATORS[:3] if unwrapped != text]
     rows = _rows(*max(ways, key=lambda way: _fitness(way[0][:_SAMPLE], way[1])))

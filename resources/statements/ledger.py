@@ -7,7 +7,15 @@ from itertools import pairwise
 
 from resources.statements.balances import Run, follow
 from resources.statements.columns import Column, Layout
-from resources.statements.figures import currency_in, currency_named, decimal_mark, figure, is_blank, value_of
+from resources.statements.figures import (
+    currency_in,
+    currency_named,
+    decimal_mark,
+    exact,
+    figure,
+    is_blank,
+    value_of,
+)
 from resources.statements.lines import Line
 from resources.statements.refusal import MEND_LINE, refusal
 
@@ -67,6 +75,8 @@ class Ledger:
                 ):
                     raise refusal(f"The amount on line {line.row.line} is not a number", MEND_LINE)
                 values.append(value_of(found, mark, line.row.line) if found else None)
+            if column.says("minor_units") and not any(each.point != "" for each in column.figures):
+                values = [value and exact(value / 100) for value in values]
             self._values[column] = values
         return self._values[column]
 

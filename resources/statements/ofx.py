@@ -8,7 +8,7 @@ from datetime import date
 from decimal import Decimal
 from itertools import groupby
 
-from resources.statements.cards import TURNED, Clues
+from resources.statements.cards import IN_DOUBT, TURNED, Clues
 from resources.statements.days import real_day, settle_days
 from resources.statements.descriptions import joined
 from resources.statements.figures import decimal_mark, figure, value_of
@@ -40,9 +40,9 @@ def read_ofx(text: str, order: DateOrder | None, purchases_positive: bool | None
     blocks = list(_blocks(text))
     if not blocks:
         raise refusal("The OFX file holds no statement, which is how a bank answers a failed download")
-    if upper.rfind("</OFX>") < upper.rfind("<TRNAMT>") > upper.rfind("BANKTRANLIST>"):
+    if upper.rfind("</OF") < upper.rfind("<TRNAMT>") > upper.rfind("BANKTRANLIST>"):
         raise refusal("The OFX file is cut short")
-    entries = _standing([each for each in blocks if each.tag in _ENTRIES], remarks)
+    entries = _standing([each for each in blocks if each.tag in _ENTRIES and each.values], remarks)
     if trades := upper.count("<INVTRAN>"):
         if not entries:
             raise refusal("The OFX file holds only investment trades", "Export the cash account instead.")
@@ -151,12 +151,17 @@ def _directed(
     if plainly_out and minus <= {"CREDIT"}:
         remarks.append("The debits have no minus sign, so each line's type gave its direction.")
         return [0 - amount if kind in out else abs(amount) for kind, amount in typed]
+    if not of_a_card or purchases_positive is False:
+        return amounts
     # Some issuers write purchases positive, and derive each type from its sign.
     told = [*map(_told, entries)]
-    if of_a_card and purchases_positive is not False and Clues(amounts, told, told).is_card():
-        remarks.append(TURNED)
-        return [0 - amount for amount in amounts]
-    return amounts
+    if not Clues(amounts, told, told).is_card():
+        return amounts
+    if not purchases_positive and not Clues(amounts, told, told, plus_written=True).is_card():
+        remarks.append(IN_DOUBT)
+        return amounts
+    remarks += [TURNED] * (not purchases_positive)
+    return [0 - amount for amount in amounts]
 
 
 def _transaction(entry: _Block, day: date, amount: Decimal) -> Transaction:

@@ -11,7 +11,7 @@ from resources.statements.figures import figure
 from resources.statements.ledger import Amounts, Ledger, leaning, negated
 from resources.statements.refusal import refusal
 from resources.statements.wording import Wording, hint, payee_of, wording_of
-from resources.statements.words import folded, is_one_of
+from resources.statements.words import folded, has, is_one_of
 
 # Money out, then money in. A letter means different things in different pairs, so the usual ones come first.
 _LETTERS = ("dc", "sh", "dk", "dh", "wd", "ca", "ba", "tj", "χπ", "-+")
@@ -155,7 +155,7 @@ def _by_indicator(ledger: Ledger, amounts: Amounts) -> Amounts | None:
     found += [(c, ways) for c in ledger.layout.columns if not c.cells and (ways := _ways(ledger, c))]
     if not found:
         return None
-    _, ways = max(found, key=lambda each: (len(set(each[1])), each[0].says("debit", "credit")))
+    _, ways = max(found, key=lambda each: (len(set(each[1])), each[0].says("debit", "credit", "direction")))
     out, came = ([a for a, way in zip(amounts, ways, strict=True) if way == side] for side in (-1, 1))
     if leaning(out) <= 0:
         return amounts if out or min(amounts) >= 0 else None
@@ -170,8 +170,12 @@ def _ways(ledger: Ledger, column: Column) -> list[int] | None:
         return None
     meaning = {each: is_one_of(each, "in") - is_one_of(each, "out") for each in used}
     letters = next((pair for pair in _LETTERS if used <= set(pair)), None)
-    headed = column.says("debit", "credit") or set(folded(column.heading).split()) == set(letters or "?")
-    if letters and (headed or (len(used) == 2 and not column.says("description")) or used in ({"d"}, {"s"})):
+    headed = column.says("debit", "credit", "direction") or set(folded(column.heading).split()) == set(
+        letters or "?"
+    )
+    if letters and (
+        headed or (len(used) == 2 and not column.says("description", "payee")) or used in ({"d"}, {"s"})
+    ):
         meaning = {letters[0]: -1, letters[1]: 1}
     if "" in cells and len(used) == 1 and (headed or used <= {"cr", "dr"}):
         meaning[""] = -meaning[next(iter(used))]
@@ -222,7 +226,19 @@ def _by_type(ledger: Ledger, amounts: Amounts) -> Amounts | None:
     """A column of types such as "ATM withdrawal" and "Deposit", if every one of them is clear."""
     for column in ledger.layout.of_kind("text"):
         cells = ledger.cells(column)
-        ways = [is_one_of(cell, "in") - is_one_of(cell, "out") or hint(cell) for cell in cells]
+        known = {cell: _way_of_type(cell) for cell in set(cells)}
+        # A payment leaves an account that takes deposits, and comes in to a card that takes none.
+        payments = [cell for cell in known if is_one_of(cell, "any_payment") and not known[cell]]
+        if any(way > 0 and not has(cell, "giving_back") for cell, way in known.items()):
+            known |= dict.fromkeys(payments, -1)
+        elif any(has(cell, "purchase") for cell in known):
+            known |= dict.fromkeys(payments, 1)
+        ways = [known[cell] for cell in cells]
         if all(ways) and (len(set(ways)) == 2 or not column.says("not_description")):
             return [amount if way > 0 else 0 - amount for amount, way in zip(amounts, ways, strict=True)]
     return None
+
+
+def _way_of_type(cell: str) -> int:
+    said = is_one_of(cell, "in") - is_one_of(cell, "out")
+    return said or has(cell, "giving_back") or hint(cell) or has(cell, "income") - has(cell, "paying_out")

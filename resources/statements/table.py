@@ -16,10 +16,12 @@ from resources.statements.ragged import straightened
 from resources.statements.refusal import MEND_LINE, on_lines, refusal
 from resources.statements.rows import MOST_ROWS, Row, Section, looks_booked, sections
 from resources.statements.words import has, is_one_of
+from resources.statements.years import with_years
 from rules.finance.statement import Balance, Statement, Transaction
 from rules.records.settings import DateOrder
 
 MOST_COLUMNS = 500
+_DAY_THEN_SUM = re.compile(r"^\d\d[-/.\d]{4,8}\s.{0,200}\d[.,]\d\d\b")
 _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?\b")
 
 
@@ -34,7 +36,7 @@ def read_tables(
     if any(len(row.cells) > MOST_COLUMNS for rows in sheets for row in rows):
         raise refusal(f"A row has over {MOST_COLUMNS} columns, so the file is no statement")
     remarks: list[str] = []
-    found = [straightened(each) for rows in sheets for each in sections(rows)]
+    found = [straightened(with_years(each, remarks)) for rows in sheets for each in sections(rows)]
     tables = _tables(found, remarks)
     # The order of day and month is one for the whole file.
     dated = [(line.row.line, line.date) for _, _, lines in tables for line in lines.found]
@@ -87,6 +89,10 @@ def _tables(found: list[Section], remarks: list[str]) -> list[tuple[Section, Lay
             raise refusal(f"Line {priced[0].line} has no real date with a year, or no amount", MEND_LINE)
         elif strays := [row.line for row in section.rows if looks_booked(row.cells)]:
             remarks.append(f"Left out, under headings that name no date or amount: {on_lines(strays)}.")
+    if not usable and (
+        lost := [row.line for s in found for row in s.rows if _DAY_THEN_SUM.search(" ".join(row.cells))]
+    ):
+        raise refusal(f"Line {lost[0]} looks like a transaction, but its columns can't be told apart")
     if not usable and not any(layout.of_kind(*MONEY) for _, layout in laid_out):
         raise refusal(
             "The file has no table with dates and amounts",

@@ -18,8 +18,10 @@ class Wording(Enum):
     TAKINGS = auto()  # a seller's, whether they leave the platform or reach the bank
     PAID_OUT = auto()
     INCOME = auto()
+    BILLED = auto()  # rent or an invoice, which a card seldom pays
     CREDITED = auto()
     TRANSFER = auto()
+    CHAIN = auto()
     SHOP = auto()
     SPENT = auto()
     PAYMENT = auto()
@@ -43,9 +45,11 @@ def wording_of(text: str, told: str) -> Wording:
         (Wording.TAKINGS, has(text, "takings")),
         (Wording.PAID_OUT, has(text, "paying_out") and way <= 0),
         (Wording.INCOME, has(text, "income")),
+        (Wording.BILLED, has(text, "billed") and not has(text, "shop")),
         (Wording.CREDITED, way > 0),
         (Wording.TRANSFER, has(text, "transfer")),
-        (Wording.SHOP, shop_in(text)),
+        (Wording.CHAIN, chain_in(text)),
+        (Wording.SHOP, has(text, "shop")),
         (Wording.SPENT, way < 0),
         (Wording.PAYMENT, has(text, "any_payment")),
         (Wording.PLACE, _is_placed(told)),
@@ -53,9 +57,9 @@ def wording_of(text: str, told: str) -> Wording:
     return next((wording for wording, fits in found if fits), Wording.NOTHING)
 
 
-def shop_in(text: str) -> str:
-    """The chain, or else the kind of shop. In lower case, "McDonald's" is not taken for two words."""
-    return phrase_in(text.lower(), "chain") or phrase_in(text, "shop")
+def chain_in(text: str) -> str:
+    """In lower case, "McDonald's" is not taken for two words."""
+    return phrase_in(text.lower(), "chain")
 
 
 def payee_of(told: str) -> str:

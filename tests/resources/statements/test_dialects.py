@@ -60,6 +60,8 @@ CASES = {
     "a memo over two lines": (QIF.format("MFor the\nDog and\nThe cat\n", ""), "-5", ""),
     "text after the last record": (QIF.format("", "End of export\n"), "-5", ""),
     "a narrative cut in a time": (PAGE.format("Oak at 12\n:25:33 Uhr"), "-5", ""),
+    "a year of four digits": (PAGE.format("Oak").replace(":61:", ":61:20"), "-5", ""),
+    "the forerunner of OFX": (bank("1 -8 Oak").replace("OFX", "OFC"), "-8", ""),
     "a statement given twice": (PAGE.format("Oak") * 2, "-5 -5", "twice"),
     "a report that is whole": (REPORT.format(1), "-5", ""),
     "a report that lacks a line": (REPORT.format(2), "-5", "may be missing"),

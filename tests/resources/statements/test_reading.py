@@ -71,7 +71,7 @@ def test_an_amount_is_read_however_it_is_written(read, written):
         "15/03/2024", "3/15/24", "15.3.24", "2024. 03. 15.", "20240315", "15032024", "15-Mar-24", "15MAR2024",
         "March 15, 2024", "15 de marzo de 2024", "15. März 2024", "Fri, 15 Mar 2024", "2024年3月15日",
         "2024-03-15T23:59:59-08:00", "03/15/2024 11:30 PM", "20240315120000[0:GMT]", "15 марта 2024",
-        "45366",
+        "45366", "R6.03.15", "令和6年3月15日", "113/03/15", "15/03/2567", "1710496800",
     ],
 )  # fmt: skip
 def test_a_date_is_read_however_it_is_written(read, written):
@@ -95,6 +95,9 @@ def _dated(*days):
             None,
             "2024-03-04",
         ),
+        ("From 15 Dec 2023 to 14 Jan 2024\n" + HEAD + _dated("18 Dec", "2 Jan"), None, "2023-12-18"),
+        ("From 15/12/2023 to 14/01/2024\n" + HEAD + _dated("02/01", "13/01"), None, "2024-01-02"),
+        (HEAD + _dated("3/15/ 5"), None, "2005-03-15"),
         (HEAD + _dated("24-03-04", "24-03-15", "24-03-28"), None, "2024-03-04"),
     ],
 )
@@ -178,6 +181,7 @@ GOOD = "2024-03-14,Bus,-1.00\n2024-03-14,Tram,-2.00\n"
         ("Name,Phone\nAnn,555\n", "no table with dates and amounts"),
         ("Date,Merchant,Amount\n2024-03-15,Shop,8.00\n", "No amount has a sign"),
         ('Date;Text;Debit;Credit\n2024-03-15;"Shop\n', "Line 2 has a date but no amount"),
+        ("Date,Text,Amount\n14/03/2024 Shop -8.00\n", "Line 2 looks like a transaction"),
         (" \n", "empty"),
         (b"%PDF-1.7", "PDF"),
         (b"PK\x03\x04 cut", "damaged"),
