@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
+from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ _SHORTEST_REFERENCE = 5
 # How long after a bill a line with its very sum, and a payee that we can't place, is worth a hint.
 _SOON = timedelta(days=45)
 _BOUNCES_IN = timedelta(days=7)
+_MOST_INSTALMENTS = 12
 
 
 class Mark(NamedTuple):
@@ -98,8 +100,18 @@ def _with(line: Finding, references: tuple[str, ...]) -> Finding:
 
 
 def _may_be_for(bill: Matter, line: Evidence, quoted: tuple[str, ...]) -> bool:
-    same_sum = bill.amount == line.finding.amount
-    return same_sum or not bill.references.isdisjoint(quoted) or line.dated - bill.last.dated <= _SOON
+    paid = line.finding.amount
+    if bill.amount == paid or not bill.references.isdisjoint(quoted):
+        return True
+    soon = line.dated - bill.last.dated <= _SOON
+    return soon and (not paid or not bill.amount or _is_like_a_part(paid, bill.amount))
+
+
+def _is_like_a_part(paid: Decimal, owed: Decimal) -> bool:
+    """Most of the bill, a round sum towards it, or an even instalment. Any other small sum is a purchase."""
+    parts = round(owed / paid)
+    even = abs(paid * parts - owed) <= Decimal("0.01") * parts
+    return paid * 2 >= owed or (parts <= _MOST_INSTALMENTS and (even or paid % 5 == 0))
 
 
 def _may_be_the_failed_try(bill: Matter, line: Evidence) -> bool:

@@ -57,6 +57,8 @@ def test_one_bill_goes_from_its_mail_through_a_memo_to_the_bank_line_that_closes
     [
         (("2026-07-20", "EXAMPLE ENERGY", "-84.20"), False),  # last month's
         (("2026-07-30", "EXAMPLE ENERGY", "-40.00"), True),
+        (("2026-07-30", "EXAMPLE ENERGY", "-21.05"), True),  # a quarter of it
+        (("2026-07-30", "EXAMPLE ENERGY SHOP", "-12.99"), False),
         (("2026-07-30", "OTHER ENERGY", "-84.20"), True),
         (("2026-07-30", "EXAMPLE ENERGY", "84.20"), None),
     ],
