@@ -29,6 +29,7 @@ _ERAS = (
     (re.compile(r"^(1[01]\d)(?=/\d\d/\d\d$|年)"), 1911),
     (re.compile(r"(?<=\d/)(25[4-9]\d)$"), -543),
 )
+_TWO_NUMBERS = re.compile(r"\d\D+\d|^\W*\d{5}")  # or a run of digits. It spares most descriptions
 _YEARS = range(1950, 2100)
 _FEWEST_SORTED = 6  # distinct days, below which a file may be in order by chance
 
@@ -36,7 +37,7 @@ _FEWEST_SORTED = 6  # distinct days, below which a file may be in order by chanc
 @lru_cache(maxsize=200_000)
 def readings(text: str, *, headed: bool = False) -> Readings:
     """Empty if the text is no date. Bare numbers count only under a heading that says they are dates."""
-    if not 5 <= len(text) <= 60 or not re.search(r"\d", text):
+    if not 5 <= len(text) <= 60 or not _TWO_NUMBERS.search(text):
         return {}
     bare = " ".join(unicodedata.normalize("NFKC", text).replace("–", "-").split())
     bare = _WEEKDAY.sub("", _TIME.sub("", _CLOCK_FIRST.sub("", bare.partition(" as of ")[0]))).strip()

@@ -35,6 +35,7 @@ _TIDY = str.maketrans(dict.fromkeys("−–—‐‑▲△", "-") | dict.fromkey
 _SHAPE = re.compile(r"(\D*?)((?:[0-9][0-9.,' ]*|(?<![^\W\d])[.,])?[0-9]+(?:[.,](?![.,]))?)(\D*)")
 _GROUPED = re.compile(r"[0-9]*|[1-9][0-9]{0,2}(?:(?:[.,' ][0-9]{2})*|(?:[.,' ][0-9]{3})*)[.,' ][0-9]{3}")
 _WORDY = re.compile(r"[A-Za-z]{7}|[A-Za-z]{4} [A-Za-z]{4}")  # spares most descriptions the work below
+_PLAIN = re.compile(r"(-?)([0-9]{1,12}([.,])[0-9]{2})")  # and this spares most amounts
 _PADDING = re.compile(r"^0+(?=[0-9])")
 _MOST_DIGITS = 22  # sums stay exact within Decimal's 28
 _CENT = Decimal("0.01")
@@ -70,6 +71,8 @@ def is_blank(text: str) -> bool:
 
 @lru_cache(maxsize=200_000)
 def figure(text: str) -> Figure | None:
+    if plain := _PLAIN.fullmatch(text):
+        return Figure(plain[2], plain[3], -len(plain[1]), False, "")
     if len(text) > 50 or _WORDY.search(text):
         return None
     tidy = re.sub(r"(?<=\d)[.,]--?$", "", unicodedata.normalize("NFKC", text).translate(_TIDY).strip())
@@ -117,6 +120,8 @@ def decimal_mark(
 
 
 def value_of(found: Figure, mark: str | None, line: int) -> Decimal:
+    if _PLAIN.fullmatch(found.digits):
+        return Decimal(found.digits.replace(",", ".")) * (found.sign or 1) + 0
     point = mark if found.point is None else found.point
     if point is None or (plain := _plain(found.digits, point)) is None:
         raise refusal(

@@ -39,6 +39,7 @@ class Ledger:
         self._currency = currency
         self._values: dict[Column, list[Decimal | None]] = {}
         self._currencies: dict[Column, list[str | None]] = {}
+        self._sequences: dict[Column, list[list[list[int]]]] = {}
         steps = [(a < b) - (a > b) for a, b in pairwise(days)]
         self._trend = sum(steps)  # positive where the oldest comes first
 
@@ -85,6 +86,11 @@ class Ledger:
 
     def sequences(self, balance: Column) -> list[list[list[int]]]:
         """The ways the booked lines may run from oldest to newest, the likeliest first, each by account."""
+        if balance not in self._sequences:
+            self._sequences[balance] = self._sequences_of(balance)
+        return self._sequences[balance]
+
+    def _sequences_of(self, balance: Column) -> list[list[list[int]]]:
         accounts: dict[tuple[str, str | None], list[int]] = {}
         for at, key in enumerate(zip(self.cells(self.layout.account), self.currencies(balance), strict=True)):
             accounts.setdefault(key, []).extend([at] * (not self.lines[at].pending))

@@ -170,7 +170,7 @@ class Lines:
         """A hotel's line may well be described as "Reservation"."""
         told = {each.at for each in self._layout.descriptions}
         cells = (cell for at, cell in enumerate(row.cells) if at not in told or cell.lower() == "pending")
-        return any(is_one_of(cell, "pending") for cell in cells)
+        return any(is_one_of(cell, "pending") for cell in cells if not cell[-1:].isdigit())
 
     def _moves_the_balance(self, row: Row) -> bool:
         money, balances = (

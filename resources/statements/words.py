@@ -9,6 +9,7 @@ from importlib.resources import files
 from typing import Any
 
 _LETTERS = str.maketrans({"ł": "l", "ø": "o", "æ": "ae", "đ": "d", "ð": "d", "ı": "i"})
+_PUNCTUATION = {code: " " for code in range(128) if not chr(code).isalnum()}
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]")
@@ -21,6 +22,8 @@ _LONGEST = 200  # characters of a cell that are looked at
 def folded(text: str) -> str:
     """Lower case, with no accents, and a single space for any punctuation."""
     spaced = _CAMEL.sub(" ", text[:_LONGEST]).casefold()
+    if spaced.isascii():
+        return " ".join(spaced.translate(_PUNCTUATION).split())
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", spaced)).translate(_LETTERS)
     return _NOT_WORD.sub(" ", unicodedata.normalize("NFC", bare)).strip()
 
@@ -42,10 +45,11 @@ def is_one_of(text: str, *lists: str) -> bool:
 
 def is_label(text: str, *lists: str) -> bool:
     """Whether the text is such a phrase and at most a date, as in "Closing balance as of 31/01"."""
-    found = _pattern(lists).match(folded(text))
-    rest = re.sub(r"\d+", "", folded(text)[found.end() :]).split() if found else []
+    if not (found := _pattern(lists).match(folded(text))):
+        return False
+    rest = re.sub(r"\d+", "", folded(text)[found.end() :]).split()
     words = " ".join(word for word in rest if not (month_of(word) and re.search(r"\d", text)))
-    return bool(found) and (not words or is_one_of(words, "as_of"))
+    return not words or is_one_of(words, "as_of")
 
 
 def among(headings: Iterable[str], layouts: str) -> bool:

@@ -1,9 +1,11 @@
 """What each line is: spending, income, money that came back, or money that only changed pockets."""
 
 import re
+from bisect import bisect_left, insort_left
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
+from operator import attrgetter
 
 from rules.finance.accounts import may_be_one_currency
 from rules.finance.entries import Account, Entry, Flow
@@ -11,6 +13,7 @@ from rules.finance.entries import Account, Entry, Flow
 _IN_TRANSIT = 4  # days
 _RETURNED_WITHIN = 14
 _REFUNDED_WITHIN = 60
+_SIZE = attrgetter("size")
 _LAST_FOUR = re.compile(r"(?:[•*.]{2}|x|ending(?: in)? )([0-9]{4})(?![0-9])", re.I)
 _OF_A_CARD = frozenset({"card", "card_repayment", "repayment_received"})
 _OF_A_TRANSFER = frozenset({"transfer", "own_transfer"})
@@ -100,7 +103,7 @@ def _pair_undoings(entries: Sequence[Entry]) -> None:
     for entry in sorted(entries, key=lambda each: (each.day, each.amount > 0)):
         if entry.amount < 0:
             by_sum[entry.account, entry.size].append(entry)
-            by_payee[entry.account, entry.about.payee].append(entry)
+            insort_left(by_payee[entry.account, entry.about.payee], entry, key=_SIZE)
         elif entry.flow is Flow.RETURNED:
             charges = _recent(by_sum[entry.account, entry.size], entry, _RETURNED_WITHIN)
             if charge := max(
@@ -108,7 +111,7 @@ def _pair_undoings(entries: Sequence[Entry]) -> None:
             ):
                 entry.undoes, charge.undone, charge.flow = charge, True, Flow.RETURNED
         elif entry.flow is Flow.REFUND or _may_be_a_refund(entry):
-            charges = _recent(by_payee[entry.account, entry.about.payee], entry, _REFUNDED_WITHIN)
+            charges = _least_covering(by_payee[entry.account, entry.about.payee], entry)
             if entry.flow is Flow.REFUND:
                 of_its_sum = _recent(by_sum[entry.account, entry.size], entry, _REFUNDED_WITHIN)
                 charges += [each for each in of_its_sum if each.about.words & entry.about.words]
@@ -120,6 +123,24 @@ def _pair_undoings(entries: Sequence[Entry]) -> None:
 def _may_be_a_refund(entry: Entry) -> bool:
     about = entry.about
     return entry.flow is Flow.RECEIVED and bool(about.payee) and not about.says & {"transfer", "wages"}
+
+
+def _least_covering(by_size: list[Entry], refund: Entry) -> list[Entry]:
+    """The one charge, if any. Those that no later refund can undo are dropped, so each is passed only once."""
+    at = bisect_left(by_size, refund.size, key=_SIZE)
+    while at < len(by_size):
+        charge = by_size[at]
+        if (
+            charge.undone
+            or charge.flow is not Flow.SPENT
+            or (refund.day - charge.day).days > _REFUNDED_WITHIN
+        ):
+            del by_size[at]
+        elif may_be_one_currency(charge, refund):
+            return [charge]
+        else:
+            at += 1
+    return []
 
 
 def _recent(charges: list[Entry], undoing: Entry, days: int) -> list[Entry]:
