@@ -126,7 +126,7 @@ def _may_be_a_refund(entry: Entry) -> bool:
 
 
 def _least_covering(by_size: list[Entry], refund: Entry) -> list[Entry]:
-    """The one charge, if any. Those that no later refund can undo are dropped, so each is passed only once."""
+    """The one charge, if any. Those that no later refund can undo are dropped, to be passed only once."""
     at = bisect_left(by_size, refund.size, key=_SIZE)
     while at < len(by_size):
         charge = by_size[at]
