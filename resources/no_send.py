@@ -10,7 +10,7 @@ from functools import cache
 from importlib import metadata, resources, util
 from pathlib import Path
 
-import ahocorasick
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from resources.files import write_atomically
 from resources.home import Home
@@ -24,7 +24,7 @@ DISTRIBUTION = "personal-cos"
 _PACKAGES = ("cos_assets", "export", "fixtures", "resources", "rules", "schedules", "sensors")
 _OUR_SUFFIXES = (".py", ".js", ".sh", ".toml")
 _SIGNS_FILE = "no_send.toml"
-_IMPORTING = re.compile(r"\bimport\b|import_module|__import__|resolve_name")
+_IMPORTING = re.compile(rb"\bimport\b|import_module|__import__|resolve_name")
 _DEVELOPMENT = re.compile(r"""extra\s*==\s*["']dev["']""")
 
 
@@ -40,10 +40,8 @@ class _Signs:
         self.texts: set[str] = set(listed["texts"])
         self.excused: set[str] = set(listed["excused"])
         self.harmless: set[str] = set(listed["harmless"])
-        self._automaton = ahocorasick.Automaton()
-        for word in self.texts | {module.rsplit(".", 1)[0] for module in self.modules}:
-            self._automaton.add_word(word, word)
-        self._automaton.make_automaton()
+        self._words = list(self.texts | {module.rsplit(".", 1)[0] for module in self.modules})
+        self._automaton = BytesAhoCorasick(map(str.encode, self._words), implementation=Implementation.DFA)
 
     def breaches(self, path: Path, shown: str) -> Iterator[Breach]:
         try:
@@ -53,11 +51,10 @@ class _Signs:
         except OSError:
             yield Breach(subject=shown, reason="can't be read")
             return
-        text = source.decode("latin-1")
         met = {
-            word
-            for end, word in self._automaton.iter(text)
-            if word in self.texts or _may_import(text, end, word)
+            self._words[word]
+            for word, start, end in self._automaton.find_matches_as_indexes(source, overlapping=True)
+            if self._words[word] in self.texts or _may_import(source, start, end)
         }
         for word in sorted(met & self.texts):
             yield Breach(subject=shown, reason=f"names {word}")
@@ -146,12 +143,11 @@ def _modules(installed: metadata.Distribution) -> list[str]:
     return [str(file) for file in installed.files or () if file.suffix == ".py" and "tests" not in file.parts]
 
 
-def _may_import(text: str, end: int, word: str) -> bool:
+def _may_import(source: bytes, start: int, end: int) -> bool:
     """Parsing is slow, so it is kept for a file in which a module's name stands whole, near an import."""
-    start = end + 1 - len(word)
-    if text[start - 1 : start].isalnum() or text[end + 1 : end + 2].isalnum():
+    if source[start - 1 : start].isalnum() or source[end : end + 1].isalnum():
         return False
-    return _IMPORTING.search(text, max(start - 200, 0), end + 80) is not None
+    return _IMPORTING.search(source, max(start - 200, 0), end + 80) is not None
 
 
 def _imports(source: bytes) -> Iterator[str]:

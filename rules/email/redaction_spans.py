@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from enum import Enum
+from functools import cache
 from typing import NamedTuple
 
-import ahocorasick
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 # Every list made by `stems`, so that one pass over a text serves them all.
-_STEMS = ahocorasick.Automaton()
-_LISTED: set[tuple[str, ...]] = set()
+_STEMS: list[bytes] = []
+_LISTED: dict[tuple[str, ...], range] = {}  # where each list stands among them
 
 
 class Kind(Enum):
@@ -34,19 +35,22 @@ class Text:
         self.original = original
         self.lower = original.replace("İ", "I").lower().replace("’", "'")
         self.has_digits = any(map(original.__contains__, "0123456789"))
-        self._places: dict[tuple[str, ...], set[int]] = {listed: set() for listed in _LISTED}
-        for last, (length, lists) in _STEMS.iter(self.lower) if _LISTED else ():
-            for listed in lists:
-                self._places[listed].add(last + 1 - length)
+        self._known = len(_STEMS)
+        one_byte_each = self.lower.encode("latin-1", "replace")
+        self._found = _automaton(self._known).find_matches_as_indexes(one_byte_each, True)
 
     def before(self, position: int, reach: int = 48) -> str:
         return self.lower[max(position - reach, 0) : position]
 
     def places(self, stems: tuple[str, ...]) -> list[int]:
         """Where any stem starts. A pattern tried only there costs far less than one that scans."""
-        if (found := self._places.get(stems)) is None:
-            found = {at.start() for stem in stems for at in re.finditer(f"(?={re.escape(stem)})", self.lower)}
-        return sorted(found)
+        own = _LISTED.get(stems)
+        if own is None or own.stop > self._known:
+            starts = (
+                at.start() for stem in stems for at in re.finditer(f"(?={re.escape(stem)})", self.lower)
+            )
+            return sorted(set(starts))
+        return sorted({start for stem, start, _ in self._found if stem in own}) if self._found else []
 
     def matches(self, stems: tuple[str, ...], pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
         """Matches in the lower-case copy that start at a stem, and don't overlap."""
@@ -60,11 +64,15 @@ class Text:
 def stems(listed: str) -> tuple[str, ...]:
     """For a module's constants: `places` finds these many times faster than stems that it has not met."""
     each = tuple(listed.split("|"))
-    _LISTED.add(each)
-    for stem in each:
-        _STEMS.add_word(stem, (len(stem), [other for other in _LISTED if stem in other]))
-    _STEMS.make_automaton()
+    if b"?" not in listed.encode("latin-1", "replace"):  # which stands for every other character
+        _LISTED[each] = range(len(_STEMS), len(_STEMS) + len(each))
+        _STEMS.extend(stem.encode("latin-1") for stem in each)
     return each
+
+
+@cache
+def _automaton(count: int) -> BytesAhoCorasick:
+    return BytesAhoCorasick(_STEMS[:count], implementation=Implementation.DFA)
 
 
 NUMBER_WORD = r"(?:number|nummer|numéro|numero|número|num|núm|no|nr|n[°º]|n\.º|#)\.?"
