@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import TextIO
 
 from resources import layout
 from resources.seen_index import SeenIndex, keys_of
-from rules.records.base import sha256
+from rules.records.base import line_of, sha256
 from rules.records.coverage import Outcome, Sighting
 from rules.records.envelope import Envelope
 
@@ -27,9 +28,11 @@ class Collection:
         return earlier is not None and earlier >= rank
 
     def add(self, sighting: Sighting, envelope: Envelope | None = None) -> None:
-        if envelope:
-            self._envelopes.write(envelope.model_dump_json() + "\n")
-        self._sightings.write(sighting.model_dump_json() + "\n")
+        self.add_line(sighting, line_of(envelope) if envelope else b"")
+
+    def add_line(self, sighting: Sighting, envelope: bytes) -> None:
+        self._envelopes.write(envelope.decode())
+        self._sightings.write(line_of(sighting).decode())
         for key in keys_of(sighting):
             self._this_run[key] = max(sighting.rank, self._this_run.get(key, 0))
 
@@ -62,16 +65,27 @@ class SourceIntake:
     def store(
         self, envelope: Envelope, locator: str, fingerprint: str, rank: int, parties: Iterable[str] = ()
     ) -> None:
-        known = self._collected.has_seen(f"id {envelope.source_id}", rank)
+        self.store_line(envelope.source_id, line_of(envelope), locator, fingerprint, rank, parties)
+
+    def store_line(
+        self,
+        source_id: str,
+        line: bytes,
+        locator: str,
+        fingerprint: str,
+        rank: int,
+        parties: Iterable[str] = (),
+    ) -> None:
+        known = self._collected.has_seen(f"id {source_id}", rank)
         sighting = Sighting(
             locator=self._place(locator),
             fingerprint=fingerprint,
             outcome=Outcome.DUPLICATE if known else Outcome.STORED,
             rank=rank,
-            source_id=envelope.source_id,
+            source_id=source_id,
             parties=tuple(_short_hash(party) for party in parties if not self.knows(party)),
         )
-        self._collected.add(sighting, None if known else envelope)
+        self._collected.add_line(sighting, b"" if known else line)
         self.counts[sighting.outcome] += 1
 
     def pass_over(self, outcome: Outcome, locator: str, fingerprint: str, rank: int) -> None:
@@ -85,5 +99,6 @@ class SourceIntake:
         return _short_hash(f"{self._scope}\n{locator}")
 
 
+@lru_cache(maxsize=16384)  # a place is asked about before and after it is read, and a sender writes often
 def _short_hash(text: str) -> str:
     return sha256(text.encode(errors="backslashreplace"))[:24]

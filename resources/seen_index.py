@@ -30,9 +30,12 @@ def keys_of(sighting: Sighting) -> Iterator[str]:
 class SeenIndex:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
+        self._stays_empty = False
 
     def rank(self, key: str) -> int | None:
         """The highest rank at which this key was seen."""
+        if self._stays_empty:
+            return None
         highest: int | None = self._database.execute(
             "SELECT max(rank) FROM seen WHERE key = ?", (key,)
         ).fetchone()[0]
@@ -41,6 +44,7 @@ class SeenIndex:
     def hold(self) -> None:
         """Spares each `rank` the taking of a lock, which is most of its cost. Nobody can write after this."""
         self._database.execute("BEGIN")
+        self._stays_empty = not self._database.execute("SELECT 1 FROM seen LIMIT 1").fetchone()
 
     def forget(self, damaged: Iterable[Artefact]) -> None:
         """What a damaged artefact held has to be collected again."""

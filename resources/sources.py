@@ -36,6 +36,17 @@ class Intake(Protocol):
     ) -> None:
         """Stores the envelope, or only notes a duplicate if its id is known."""
 
+    def store_line(
+        self,
+        source_id: str,
+        line: bytes,
+        locator: str,
+        fingerprint: str,
+        rank: int,
+        parties: Iterable[str] = (),
+    ) -> None:
+        """`store`, for a reader that has the envelope's `line_of`."""
+
     def pass_over(self, outcome: Outcome, locator: str, fingerprint: str, rank: int) -> None: ...
 
 

@@ -1,6 +1,7 @@
 """The socket under imapclient: the one way out to the server, and bounded reading from it."""
 
 import imaplib
+import re
 import socket
 import ssl
 import time
@@ -12,6 +13,8 @@ from resources.imap.allowlist import Allowlist
 
 _MAX_BYTES_PER_COMMAND = 128 * 2**20
 _SILENCES_PER_COMMAND = 5  # a server that trickles is as stuck as one that is silent
+_FETCH = re.compile(rb"\* (\d+) FETCH (.+)\r\n")
+_LITERAL = re.compile(rb"\{(\d+)\}$")
 
 
 class DroppedError(Exception):
@@ -67,12 +70,24 @@ class Wire(imaplib.IMAP4):
         return self._take(end + 1)
 
     def _get_response(self) -> bytes | None:
+        self._file_fetches()
         line: bytes | None = super()._get_response()  # type: ignore[misc]
         if line is None:
             self.allowlist.invite()
         elif not line.startswith(b"*") or line.startswith(b"* BYE"):
             self.verdict = line.partition(b" ")[2]
         return line
+
+    def _file_fetches(self) -> None:
+        """Files the FETCH responses that are waiting as imaplib would, in a fraction of its time."""
+        while first_line := _FETCH.match(self._unread()):
+            text = b"%b %b" % first_line.groups()
+            del self._buffer[: first_line.end()]
+            pieces = self.untagged_responses.setdefault("FETCH", [])
+            while text.endswith(b"}") and (size := _LITERAL.search(text)):
+                pieces.append((text, self.read(int(size[1]))))
+                text = self._get_line()
+            pieces.append(text)
 
     def _create_socket(self, timeout: float | None) -> socket.socket:
         plain = socket.create_connection((self.host, self.port), self._patience.silence)

@@ -17,7 +17,10 @@ from rules.records.base import sha256
 _MAX_FIELD = 64_000
 _MAX_REFERENCES = 50
 _WANTED = tuple(name.lower() for name in HEADER_FIELDS)
-_LIST_FIELDS = ("List-Id", "List-Unsubscribe", "List-Post", "Precedence", "Auto-Submitted")
+_LIST_FIELDS = {
+    name.lower(): name
+    for name in ("List-Id", "List-Unsubscribe", "List-Post", "Precedence", "Auto-Submitted")
+}
 _FIELD = re.compile(r"^([!-9;-~]++)[ \t]*+:(.*+(?:\n[ \t].*+)*+)", re.M)
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.){0,500}+)"(?!@)')
 _COMMENT = re.compile(r"\((?:[^()\\]|\\.){0,500}+\)")
@@ -96,9 +99,11 @@ def _read(header: bytes, charset: str) -> Headers:
     fields = header_fields(header)
 
     def first(name: str) -> str:
-        return next(filter(None, fields.get(name, ())), "")
+        return next(filter(None, fields[name]), "") if name in fields else ""
 
     def addresses(*names: str) -> tuple[str, ...]:
+        if fields.keys().isdisjoint(names):
+            return ()
         found = [address for name in names for value in fields.get(name, ()) for address in _addresses(value)]
         return tuple(dict.fromkeys(found))
 
@@ -106,7 +111,7 @@ def _read(header: bytes, charset: str) -> Headers:
     sender = authors[0] if authors else ""
     to, cc = addresses("to"), addresses("cc")
     replied_to = _message_ids(first("references")) + _message_ids(first("in-reply-to"))
-    wanted = [fields.get(name) for name in _WANTED]
+    wanted = list(map(fields.get, _WANTED))
     return Headers(
         sender=sender,
         sender_name=_display_name(first("from"), sender, charset),
@@ -123,9 +128,9 @@ def _read(header: bytes, charset: str) -> Headers:
         message_id=next(iter(_message_ids(first("message-id"))), ""),
         references=tuple(dict.fromkeys(replied_to))[-_MAX_REFERENCES:],
         list_headers={
-            name: tidy_line(decode_words(first(name.lower()), charset))
-            for name in _LIST_FIELDS
-            if name.lower() in fields
+            name: tidy_line(decode_words(first(key), charset))
+            for key, name in _LIST_FIELDS.items()
+            if key in fields
         },
         authentication_results=tidy_line(fields.get("authentication-results", [""])[0]),
         digest=sha256(ascii(wanted)),
@@ -159,5 +164,7 @@ def _display_name(value: str, address: str, charset: str) -> str:
 
 
 def _message_ids(value: str) -> list[str]:
+    if not value:
+        return []
     found = _ANGLED.findall(value) or value.split()
     return [name for text in found if (name := tidy_line(text).replace(" ", "")[:300])]

@@ -13,7 +13,7 @@ from resources.own_secrets import own_secret
 from resources.sources import Assignment, Intake
 from resources.workers import Workers
 from rules.email.boundary import Side, side_of
-from rules.email.envelope import FolderRole, MailEnvelope, MailLocator, Withheld
+from rules.email.envelope import FolderRole, MailEnvelope, MailLocator, Withheld, with_known_sender
 from rules.records.base import line_of, sha256
 from rules.records.coverage import Outcome
 
@@ -23,17 +23,22 @@ _RANKS = {FolderRole.MAIL: 1, FolderRole.SENT: 2}
 
 
 class _Normalized(NamedTuple):
-    envelope: MailEnvelope
-    sender: str  # whom a mixed thread's envelope may not name
+    """All that storing needs, so that an envelope which comes from a worker is not parsed again."""
+
     key: str
+    source_id: str
+    line: bytes
+    rank: int
+    is_readable: bool
+    parties: list[str]
+    sender: str  # whom a mixed thread's envelope may not name
 
-    def __reduce__(self) -> tuple[object, ...]:
-        """A record crosses from a worker in half the time as JSON."""
-        return _received, (line_of(self.envelope), self.sender, self.key)
-
-
-def _received(line: bytes, sender: str, key: str) -> _Normalized:
-    return _Normalized(MailEnvelope.model_validate_json(line), sender, key)
+    @classmethod
+    def of(cls, envelope: MailEnvelope, sender: str, key: str) -> "_Normalized":
+        content, role = envelope.content, envelope.source_locator.role
+        named = {FolderRole.MAIL: (content.sender,), FolderRole.SENT: content.to + content.cc}.get(role, ())
+        is_readable, parties = content.withheld is not Withheld.UNREADABLE, list(filter(None, named))
+        return cls(key, envelope.source_id, line_of(envelope), _rank(role), is_readable, parties, sender)
 
 
 class MailIntake:
@@ -99,22 +104,27 @@ class MailIntake:
         if not self._passes_over_work(headers, key, locator.role):
             raw = RawMail(header, Part("1", "text/plain"), {}, (), received_at)
             self._settle()
-            known = self._intake.knows(headers.sender)
-            self._store(self._normalizer.unreadable(raw, headers, locator, known), key)
+            envelope = self._normalizer.unreadable(raw, headers, locator, known=False)
+            self._store_all([_Normalized.of(envelope, headers.sender, key)])
 
     def _normalize(self, message: tuple[RawMail, Headers, MailLocator, str]) -> _Normalized:
         raw, headers, locator, key = message
-        return _Normalized(self._normalizer.envelope(raw, headers, locator, known=False), headers.sender, key)
+        envelope = self._normalizer.envelope(raw, headers, locator, known=False)
+        return _Normalized.of(envelope, headers.sender, key)
 
     def _settle(self) -> None:
         self._store_all(self._workers.drain())
 
     def _store_all(self, normalized: Iterable[_Normalized]) -> None:
         """Whether a sender is known depends on the mail before, so it is asked only now."""
-        for envelope, sender, key in normalized:
-            self._on_their_way.discard(self._fingerprints.get(key))
-            known = self._intake.knows(sender)
-            self._store(envelope.model_copy(update={"known_sender": True}) if known else envelope, key)
+        for each in normalized:
+            fingerprint = self._fingerprints.pop(each.key, None)
+            self._on_their_way.discard(fingerprint)
+            if fingerprint is None or not each.is_readable:
+                # Another copy may be readable, so this one must not stand for it.
+                fingerprint = each.source_id
+            line = with_known_sender(each.line) if self._intake.knows(each.sender) else each.line
+            self._intake.store_line(each.source_id, line, each.key, fingerprint, each.rank, each.parties)
 
     def _passes_over_work(self, headers: Headers, key: str, role: FolderRole) -> bool:
         if side_of(headers.correspondents, self._settings) is not Side.WORK:
@@ -124,15 +134,6 @@ class MailIntake:
         again = bool(headers.message_id) and self._intake.recognises(fingerprint, 0)
         self._intake.pass_over(Outcome.DUPLICATE if again else Outcome.WORK, key, fingerprint, _rank(role))
         return True
-
-    def _store(self, envelope: MailEnvelope, key: str) -> None:
-        content, role = envelope.content, envelope.source_locator.role
-        fingerprint = self._fingerprints.pop(key, None)
-        if fingerprint is None or content.withheld is Withheld.UNREADABLE:
-            # Another copy may be readable, so this one must not stand for it.
-            fingerprint = envelope.source_id
-        parties = {FolderRole.MAIL: (content.sender,), FolderRole.SENT: content.to + content.cc}
-        self._intake.store(envelope, key, fingerprint, _rank(role), [p for p in parties.get(role, ()) if p])
 
 
 def _rank(role: FolderRole) -> int:

@@ -7,6 +7,7 @@ file reader makes the same one. Sizes count the encoded bytes with CRLF line end
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 
 HEADER_FIELDS = (
     "From",
@@ -71,6 +72,11 @@ class Part:
     def is_multipart(self) -> bool:
         return self.mime_type.startswith("multipart/")
 
+    @cached_property
+    def _all_passages(self) -> list[list[list["Part"]]]:
+        """Of a root. They are asked for in fetching, in reading, and in telling whether all was read."""
+        return list(_passages(self, first=True, depth=0))
+
 
 @dataclass(frozen=True)
 class RawMail:
@@ -95,7 +101,7 @@ def text_parts(root: Part) -> list[Part]:
 def text_choices(root: Part) -> list[list[list[Part]]]:
     """`text_parts` as passages. A passage has one wording, or two: a short plain one, and its HTML."""
     passages, room = [], MAX_TEXT_PARTS
-    for choices in _passages(root, first=True, depth=0):
+    for choices in root._all_passages:
         room -= sum(map(len, choices))
         if room < 0:
             break
@@ -105,7 +111,7 @@ def text_choices(root: Part) -> list[list[list[Part]]]:
 
 def is_cut(root: Part) -> bool:
     """Whether the message holds text beyond what `text_parts` and `byte_limit` let through."""
-    parts = [part for choices in _passages(root, first=True, depth=0) for c in choices for part in c]
+    parts = [part for choices in root._all_passages for choice in choices for part in choice]
     return len(parts) > MAX_TEXT_PARTS or any(part.size > byte_limit(part) for part in parts)
 
 

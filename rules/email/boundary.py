@@ -32,6 +32,8 @@ class Correspondents:
 
 
 def is_work(address: str, work: Work) -> bool:
+    if not (work.domains or work.addresses):
+        return False
     domain = address.rpartition("@")[2]
     return _is_among(address, work.addresses) or any(
         domain == name or domain.endswith(f".{name}") for name in work.domains

@@ -108,3 +108,9 @@ class MailEnvelope(Envelope):
             account=self.account_alias,
             folder=self.source_locator.mailbox,
         )
+
+
+def with_known_sender(line: bytes) -> bytes:
+    """A `MailEnvelope`'s line with `known_sender` set, without parsing it. No text follows that field."""
+    before, found, after = line.rpartition(b',"known_sender":false')
+    return b'%b,"known_sender":true%b' % (before, after) if found else line
