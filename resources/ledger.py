@@ -5,7 +5,7 @@ import os
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import BinaryIO, Generic, TypeVar
 
@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from rules.errors import CosError
 from rules.plain_text import megabytes
-from rules.records.base import Record
+from rules.records.base import Record, line_of
 
 R = TypeVar("R", bound=Record)
 LONGEST_LINE = 16_000_000  # bytes. A crash can leave a far longer run of zeros.
@@ -27,11 +27,12 @@ class Ledger(Generic[R]):
     path: Path
     record_type: type[R]
 
-    def append(self, *records: R) -> None:
+    def append(self, *records: R) -> list[int]:
+        """Returns the bytes at which the records begin."""
         if not records:
-            return
-        lines = "".join(record.model_dump_json() + "\n" for record in records).encode()
-        if len(lines) > LONGEST_LINE and max(map(len, lines.split(b"\n"))) > LONGEST_LINE:
+            return []
+        lines = list(map(line_of, records))
+        if max(map(len, lines)) > LONGEST_LINE + 1:
             text = f"A record is over {megabytes(LONGEST_LINE)}, so nothing was added to {self.path.name}."
             raise CosError(f"{text} Run: cos doctor", "record_too_large")
         self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -39,9 +40,10 @@ class Ledger(Generic[R]):
             fcntl.flock(file, fcntl.LOCK_EX)
             size = file.seek(0, os.SEEK_END)
             torn = size > 0 and os.pread(file.fileno(), 1, size - 1) != b"\n"
-            file.write(b"\n" + lines if torn else lines)
+            file.write(b"".join([b"\n" * torn, *lines]))
             file.flush()
             os.fsync(file.fileno())
+        return list(accumulate(map(len, lines[:-1]), initial=size + torn))
 
     def __iter__(self) -> Iterator[R]:
         if self.path.exists():

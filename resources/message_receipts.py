@@ -69,7 +69,7 @@ def record_steps(
 
 
 class _Index:
-    """It learns only by reading the ledger, so a crash can leave it behind but never ahead."""
+    """It learns only what the ledger already holds, so a crash can leave it behind but never ahead."""
 
     def __init__(self, database: sqlite3.Connection, ledger: Ledger[MessageReceipt]) -> None:
         self._database, self._ledger = database, ledger
@@ -93,8 +93,9 @@ class _Index:
                 life.append(receipt.state)
                 new.append(receipt)
         if new:
-            self._ledger.append(*new)
-            self._catch_up()
+            places = self._ledger.append(*new)
+            with self._database:
+                self._learn(zip(places, new, strict=True))
 
     def answered(self, answer: Answer) -> Step | None:
         """By the newest reference that is known; or, where the mail has none, by its subject."""
@@ -124,14 +125,17 @@ class _Index:
             if tail != self._tail(size):  # another ledger, as after a restore
                 self._database.execute("DELETE FROM messages")
                 size = 0
-            self._database.executemany(_ADD, self._rows(size))
-            size = self._ledger.path.stat().st_size
-            self._database.execute("DELETE FROM progress")
-            self._database.execute("INSERT INTO progress VALUES (?, ?)", (size, self._tail(size)))
+            self._learn(self._placed(size))
 
-    def _rows(self, start: int) -> Iterator[tuple[object, ...]]:
+    def _learn(self, the_rest: Iterable[tuple[int, MessageReceipt]]) -> None:
+        self._database.executemany(_ADD, self._rows(the_rest))
+        size = self._ledger.path.stat().st_size
+        self._database.execute("DELETE FROM progress")
+        self._database.execute("INSERT INTO progress VALUES (?, ?)", (size, self._tail(size)))
+
+    def _rows(self, placed: Iterable[tuple[int, MessageReceipt]]) -> Iterator[tuple[object, ...]]:
         """A message's receipts mostly stand together, and then make one row."""
-        for message_id, together in groupby(self._placed(start), lambda each: each[1].message_id):
+        for message_id, together in groupby(placed, lambda each: each[1].message_id):
             places, rows = zip(*together, strict=True)
             first, last = rows[0], rows[-1]
             marks = (last.original_id, last.topic_hash, first.sender, first.dated.timestamp())
