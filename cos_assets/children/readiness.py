@@ -7,4 +7,4 @@ _STAGES = ("collector", "rule_engine", "enricher", "verifier", "publisher")
 
 def prepare_stages() -> None:
     """Returns at once. Called before Dagster is imported, the two sets of imports run side by side."""
-    keep_ready([f"{__package__}.{stage}" for stage in _STAGES])
+    keep_ready([f"{__package__}.{module}" for module in (*_STAGES, "preloading")])
