@@ -11,13 +11,14 @@ from resources.statements.rows import Row, Section, looks_booked
 from resources.statements.words import has, is_label, is_one_of
 
 MONEY = ("amount", "debit", "credit")
-_LEFT_OUT = {
+_REMARKS = {
     "void": "Left out as failed or cancelled: {}.",
     "empty": "Left out for having no amount: {}.",
     "undated": "Left out as pending and without a date: {}.",
     "unpriced": "Left out as pending and not yet charged: {}.",
     "bare": "Left out as a balance, for having no description: {}.",
     "note": "Left out as a note, with a figure but no date: {}.",
+    "status": "Counted as booked, though the status doesn't say so: {}.",
 }
 
 
@@ -40,16 +41,17 @@ class Lines:
         self._charged = sides if any(each.cells for each in sides) else layout.of_kind("amount")[:1]
         self._balances = layout.of_kind("balance")
         self._statuses = [each for each in layout.columns if each.says("status")]
-        self._left_out: dict[str, list[int]] = {}
+        self._telling = [each for each in self._statuses if each.share(lambda cell: has(cell, "booked"))]
+        self._noted: dict[str, list[int]] = {}
         self._pending = bool(section.above) and is_one_of(section.above[-1].at(0), "pending")
         self._last = layout.booked[-1].line
         for row in section.above:
             self._states_a_balance(row, dated=False)
         for row in section.rows:
             self._take(row)
-        if not self.found and (empty := self._left_out.get("empty")):
+        if not self.found and (empty := self._noted.get("empty")):
             raise refusal(f"Line {empty[0]} has a date but no amount, and no other line has both")
-        remarks += [_LEFT_OUT[why].format(on_lines(lines)) for why, lines in self._left_out.items()]
+        remarks += [_REMARKS[why].format(on_lines(lines)) for why, lines in self._noted.items()]
 
     def _take(self, row: Row) -> None:
         written = [row.at(column.at) for column in self._layout.dates]
@@ -58,7 +60,7 @@ class Lines:
         if self._states_a_balance(row, dated=bool(day)):
             return
         if any(has(row.at(column.at), "void") for column in self._statuses):
-            self._leave("void", row)
+            self._note("void", row)
         elif day and (has_money or is_fee_alone(row, self._layout)):
             self._add(row, written[0], day)
         elif day:
@@ -71,15 +73,23 @@ class Lines:
     def _add(self, row: Row, first: str, day: str) -> None:
         if first != day and re.search(r"\d", first):
             raise refusal(f"Line {row.line} has no real date with a year", MEND_LINE)
-        unbooked = first != day and self._layout.dates[0].says("booking_date")
+        unknown = self._has_unknown_status(row)
+        unbooked = first != day and (unknown or self._layout.dates[0].says("booking_date"))
         titled = self._pending and not any(figure(row.at(each.at)) for each in self._balances)
         pending = titled or unbooked or self._says_pending(row)
         if pending and self._charged and not any(row.at(each.at) for each in self._charged):
-            self._leave("unpriced", row)
+            self._note("unpriced", row)
         elif self._is_bare_edge(row):
-            self._leave("bare", row)
+            self._note("bare", row)
         else:
             self.found.append(Line(row, day, pending))
+            if unknown and not pending:
+                self._note("status", row)
+
+    def _has_unknown_status(self, row: Row) -> bool:
+        """Only in a column where others are plainly booked. "State" may as well be a part of an address."""
+        cells = (row.at(each.at) for each in self._telling)
+        return any(cell and not has(cell, "booked") for cell in cells)
 
     def _is_bare_edge(self, row: Row) -> bool:
         """With no headings, a short first or last row that alone has no words is the account's balance."""
@@ -101,7 +111,7 @@ class Lines:
         if any((found := figure(cell)) and found.point for cell in strays):
             raise refusal(f"The amount on line {row.line} is not in the column of amounts", MEND_LINE)
         if row.line <= self._last or len(row.cells) > 1:
-            self._leave("empty", row)
+            self._note("empty", row)
 
     def _without_date(self, row: Row, first: str) -> None:
         words = [cell for cell in row.cells if re.search(r"[^\W\d]", cell) and not figure(cell)]
@@ -114,13 +124,13 @@ class Lines:
             and any(has(c, "total", "balance") for c in words)
         )
         if self._pending or self._says_pending(row):
-            self._leave("undated", row)
+            self._note("undated", row)
         elif sums or (outside and not any(re.search("[1-9]", row.at(each.at)) for each in self._money)):
             return
         elif not first and self.found and any(row.at(column.at) for column in self._balances) and words:
             self.found.append(Line(row, self.found[-1].date, dated_above=True))
         elif outside and (not (first or words) or (labelled and words == [first])):
-            self._leave("note", row)
+            self._note("note", row)
         else:
             raise refusal(f"Line {row.line} has an amount but no real date with a year", MEND_LINE)
 
@@ -170,7 +180,8 @@ class Lines:
         """A hotel's line may well be described as "Reservation"."""
         told = {each.at for each in self._layout.descriptions}
         cells = (cell for at, cell in enumerate(row.cells) if at not in told or cell.lower() == "pending")
-        return any(is_one_of(cell, "pending") for cell in cells if not cell[-1:].isdigit())
+        said = any(is_one_of(cell, "pending") for cell in cells if not cell[-1:].isdigit())
+        return said or any(has(row.at(each.at), "pending") for each in self._statuses)
 
     def _moves_the_balance(self, row: Row) -> bool:
         money, balances = (
@@ -183,8 +194,8 @@ class Lines:
         )
         return bool(money and balances) and not money & balances
 
-    def _leave(self, why: str, row: Row) -> None:
-        self._left_out.setdefault(why, []).append(row.line)
+    def _note(self, why: str, row: Row) -> None:
+        self._noted.setdefault(why, []).append(row.line)
 
 
 def unnamed_money(layout: Layout) -> list[Column]:
