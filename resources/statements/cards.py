@@ -106,7 +106,7 @@ class Clues:
             return 0
         payees, usual = len({line.payee for line in plus}), median(line.size for line in plus)
         weight = float(len(plus) > len(minus))
-        weight += sum(payees >= least for least in (3, 5, 8)) * (len(plus) >= 2 * len(minus))
+        weight += sum(payees >= least for least in (3, 7, 9)) * (len(plus) >= 2 * len(minus))
         priced = [line.payee for line in plus if not _is_round(line.size)]
         weight += -1 if len(priced) * 3 <= len(plus) else len(set(priced)) > 1
         # Where prices have cents, few of a card's run to many hundreds.

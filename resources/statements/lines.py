@@ -18,6 +18,8 @@ _REMARKS = {
     "unpriced": "Left out as pending and not yet charged: {}.",
     "bare": "Left out as a balance, for having no description: {}.",
     "note": "Left out as a note, with a figure but no date: {}.",
+    "balance": "Left out as a balance: {}.",
+    "footer": "Left out as a note under the table: {}.",
     "status": "Counted as booked, though the status doesn't say so: {}.",
 }
 
@@ -44,7 +46,8 @@ class Lines:
         self._telling = [each for each in self._statuses if each.share(lambda cell: has(cell, "booked"))]
         self._noted: dict[str, list[int]] = {}
         self._pending = bool(section.above) and is_one_of(section.above[-1].at(0), "pending")
-        self._last = layout.booked[-1].line
+        dated = (row for row in reversed(layout.booked) if any(readings(row.at(c.at)) for c in layout.dates))
+        self._last = next(dated, layout.booked[-1]).line
         for row in section.above:
             self._states_a_balance(row, dated=False)
         for row in section.rows:
@@ -137,12 +140,24 @@ class Lines:
     def _text_only(self, row: Row) -> None:
         if is_one_of(row.at(0), "pending", "posted") and len(row.cells) == 1:
             self._pending = is_one_of(row.at(0), "pending")
+        elif self._out_of_line(row) and self._is_footer(row):
+            self._note("footer", row)
         elif self._out_of_line(row):
             raise refusal(
                 f"Line {row.line} looks like a transaction, but not in the others' columns", MEND_LINE
             )
         elif self.found and not row.at(self._layout.dates[0].at) and not row.at(0):
             self.found[-1].more += [row.at(column.at) for column in self._layout.descriptions]
+
+    def _is_footer(self, row: Row) -> bool:
+        """A label with a day and a figure, such as an overdraft's limit, in a short row under the table."""
+        short = len(row.cells) < len(self._layout.booked[0].cells)
+        return (
+            row.line > self._last
+            and short
+            and _has_words(Row(0, row.cells[:1]))
+            and not re.search(r"\d", row.at(0))
+        )
 
     def _out_of_line(self, row: Row) -> bool:
         if not self.found and not self._layout.heading.cells:
@@ -174,7 +189,10 @@ class Lines:
         words = [cell for cell in words if cell in told] or [
             cell for cell in words if not currency_named(cell)
         ]
-        return bool(words) and all(is_label(cell, "interim") for cell in words)
+        interim = bool(words) and all(is_label(cell, "interim") for cell in words)
+        if interim and dated and not self._balances and any(figure(row.at(c.at)) for c in self._money):
+            self._note("balance", row)  # nothing but its name tells it from a transaction
+        return interim
 
     def _says_pending(self, row: Row) -> bool:
         """A hotel's line may well be described as "Reservation"."""

@@ -19,7 +19,7 @@ _END = re.compile(r"-(?:\}.*|XXX)?\s*|\{1:.*")
 _AMOUNT = r"([0-9]{1,18}(?:[,.][0-9]{0,4})?)(?![0-9,.]|\n[0-9]*,[0-9]*[NFS])"
 _LINE = re.compile(
     r"(?:20(?=\d{6}[A-Z]))?"  # the century, which a few banks add
-    rf"(\d{{6}})(\d{{4}}|\d{{6}})? *([RE]?[CD])(?:[A-Z]|[A-Z]{{3}})? *{_AMOUNT}(.*)",
+    rf"(\d{{6}})(\d{{4}}|\d{{6}})?\s*([RE]?[CD])(?:[A-Z]|[A-Z]{{3}})? *{_AMOUNT}(.*)",
     re.I | re.S,
 )
 _BALANCE = re.compile(rf"([CD]) ?(\d{{6}}) ?([A-Z]{{3}})? ?{_AMOUNT}", re.I)

@@ -220,6 +220,11 @@ def test_a_file_in_doubt_is_refused_with_the_reason(read, content, reason):
             "Date,Text,Amount,Status\n2024-03-15,A,-1.00,Done\n2024-03-15,B,-1.00,Hmm",
             "doesn't say so: line 3",
         ),
+        (
+            "Date,Type,Text,Amount\n2024-03-15,Card,Oak,-1.00\n2024-03-15,Card,Elm,-2.00\nLimit,2024-03-16,50.00",
+            "under the table: line 4",
+        ),
+        (HEAD + GOOD + "2024-03-15,Restsaldo,-8.00\n", "as a balance: line 4"),
         ("Date,Text,Amount,Fee\n2024-03-15,A,-1.00,0.50", "fees"),
         (HEAD + "2024-03-15,Shop,8.00\n", "all were read as money in"),
         (MT940.format("240315D4,"), "miss the closing balance by 1.00"),

@@ -67,6 +67,9 @@ def test_the_flag_on_a_current_accounts_file_is_questioned(read):
         HEAD + "2024-03-01,ACME PAYROLL,900.00\n2024-03-02,ELM,-9.00\n",
         HEAD + "2024-03-01,OAK,900.00\n2024-03-02,CORNER CAFE,-9.00\n",
         HEAD + "2024-03-01,OAK,900.00\n2024-03-02,ASH,40.00\n2024-03-03,CARD PAYMENT TO ELM,-9.00\n",
+        HEAD
+        + "".join(f"2024-03-01,{name},11.11\n" for name in ("OAK", "ELM", "ASH", "FIR", "YEW"))
+        + "2024-03-02,BOX,-500",
         "Date,Text,Gross\n2024-03-01,Coffee mug,9.00\n2024-03-02,Pizza pan,30.00\n2024-03-03,Payout,-39.00",
     ],
 )
