@@ -38,6 +38,7 @@ _WORDY = re.compile(r"[A-Za-z]{7}|[A-Za-z]{4} [A-Za-z]{4}")  # spares most descr
 _PLAIN = re.compile(r"(-?)([0-9]{1,12}([.,])[0-9]{2})")  # and this spares most amounts
 _PADDING = re.compile(r"^0+(?=[0-9])")
 _MOST_DIGITS = 22  # sums stay exact within Decimal's 28
+_BINARY_NOISE = Decimal("1e-15")  # of a sum that a program held as a float, as in 8.199999999999999
 _CENT = Decimal("0.01")
 
 
@@ -135,7 +136,7 @@ def value_of(found: Figure, mark: str | None, line: int) -> Decimal:
 def exact(amount: Decimal) -> Decimal:
     """The same number with two decimals, or more where it needs them, and never minus zero."""
     cents = amount.quantize(_CENT)
-    return (cents if cents == amount else amount.normalize()) + 0
+    return (cents if abs(cents - amount) <= abs(cents) * _BINARY_NOISE else amount.normalize()) + 0
 
 
 def _point(digits: str) -> str | None:
