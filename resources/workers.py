@@ -93,6 +93,28 @@ def map_lines(work: Callable[[bytes], R], lines: Iterable[bytes]) -> Iterator[R]
         yield from workers.drain()
 
 
+def head_start(work: Callable[[], None]) -> Callable[[], bool]:
+    """Lets a spare core begin `work`. What is returned waits for it, once, and says whether it was finished.
+
+    If not, the caller does the work itself, so it must be safe to stop anywhere and to do again.
+    """
+    if not _worker_count():
+        return lambda: False
+    try:
+        worker: _Worker[None, None] = _Worker(lambda _: work())
+    except OSError:
+        return lambda: False
+
+    def is_finished() -> bool:
+        try:
+            return worker.receive() is not None
+        finally:
+            worker.end()
+
+    worker.send([None])
+    return is_finished
+
+
 def _worker_count() -> int:
     """None but on Linux: macOS's own libraries are not safe in a fork."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1

@@ -57,6 +57,7 @@ def publish_brief(task: Task, afterwards: Callable[[Task, Sequence[Item]], None]
         arrivals = Arrivals(store.watched_senders())
         lives = Lives()
         domains = before.domains | {each.domain.name: _take(each, arrivals, lives) for each in accounts}
+        lives.begin_recording(home, run.at)
         arrivals.take_raised(finding for each in accounts for finding in each.raised())
         store.record(arrivals.evidence, sequence, run.at)
         store.record(_released(task, store.blocked()), sequence, run.at)

@@ -32,6 +32,10 @@ class MessageState(StrEnum):
     FAILED = "failed"
 
 
+_TURNS = (MessageState.SURFACED, MessageState.HANDLED)
+_UNROUTED = Routing.model_construct()
+
+
 class Message(NamedTuple):
     """What a receipt says about its message. It holds none of the wording."""
 
@@ -86,8 +90,7 @@ class MessageReceipt(Record):
 
 def receipt_for(step: Step, life: Sequence[str], at: datetime) -> MessageReceipt | None:
     """None if the step changes nothing. Only surfaced and handled can recur, and then only in turn."""
-    turns = (MessageState.SURFACED, MessageState.HANDLED)
-    reached = [state for state in life if state in turns][-1:] if step.state in turns else life
+    reached = [state for state in life if state in _TURNS][-1:] if step.state in _TURNS else life
     if step.state in reached:
         return None
     return MessageReceipt(
@@ -105,7 +108,7 @@ def arrival_steps(finding: Finding) -> Iterator[Step]:
     """Up to the point at which an item takes over."""
     if not _gets_receipts(finding):
         return
-    message, routing = _message(finding), finding.routing or Routing()
+    message, routing = _message(finding), finding.routing or _UNROUTED
     yield _received(message, finding.source_citation)
     if finding.is_blocked:
         yield Step(message, MessageState.BLOCKED, f"it would have been {unblocked(finding).visibility}")
@@ -153,7 +156,7 @@ def answer_in(finding: Finding) -> Answer | None:
 
 def is_grouped(item: Item) -> bool:
     """Public mail shares a line of the brief, unless it is act, a bill or legal, or has a day."""
-    routings = [piece.finding.routing or Routing() for piece in item.evidence]
+    routings = [piece.finding.routing or _UNROUTED for piece in item.evidence]
     pressing = item.visibility is Visibility.ACT or item.kind in (Kind.BILL, Kind.LEGAL)
     public = all(routing.handling is Handling.GROUP for routing in routings)
     return public and not (pressing or item.deadline or item.happens_on)
@@ -169,7 +172,7 @@ def _received(message: Message, citation: Citation) -> Step:
 
 
 def _message(finding: Finding) -> Message:
-    citation, routing = finding.source_citation, finding.routing or Routing()
+    citation, routing = finding.source_citation, finding.routing or _UNROUTED
     known = (finding.message_id, _topic_hash(finding), routing.contact_id, routing.tier)
     return Message(finding.source_id, citation.sender, citation.dated, *known)
 

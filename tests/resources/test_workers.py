@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from resources.workers import map_lines
+from resources.workers import head_start, map_lines
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="there are workers only on Linux")
 
@@ -83,3 +83,16 @@ list(map_lines(work, [b""] * 200 + [b"stuck"] + [b""] * 200))
         assert parent.stdout.readline() == b"stuck\n"
         parent.kill()
         parent.communicate(timeout=60)  # which waits until the worker's copy of the pipe has closed too
+
+
+def test_a_head_start_is_made_in_another_process(tmp_path):
+    is_finished = head_start(lambda: (tmp_path / str(os.getpid())).touch())
+    assert is_finished()
+    (pid,) = (int(path.name) for path in tmp_path.iterdir())
+    assert pid != os.getpid() and not Path(f"/proc/{pid}").exists()
+
+
+def test_a_head_start_that_fails_or_has_no_spare_core_says_so(monkeypatch):
+    assert not head_start(lambda: 1 / 0)()
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0})
+    assert not head_start(lambda: None)()
