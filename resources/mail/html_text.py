@@ -11,15 +11,16 @@ _MARKS = _LINE + _PARAGRAPH + _CELL + _ROW + _QUOTE + _UNQUOTE
 _BLANK = f" {_LINE}{_PARAGRAPH}{_CELL}"
 _AROUND = {
     **dict.fromkeys(("div", "li", "center", "section", "article", "header", "footer"), _LINE),
-    **dict.fromkeys(("address", "caption", "dl", "form", "hr"), _LINE),
+    **dict.fromkeys(("address", "dl", "form", "hr"), _LINE),
     **dict.fromkeys(("p", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "ul", "ol"), _PARAGRAPH),
 }
-# What goes before and after each element.
+# What goes before and after each element. A table holds text only in its rows and its caption.
 _MARKED: dict[str | None, tuple[str, str]] = {
     **{tag: (mark, mark) for tag, mark in _AROUND.items()},
     **dict.fromkeys(("td", "th"), ("", _CELL)),
-    **dict.fromkeys(("tr", "table"), (_ROW, _ROW)),
+    **dict.fromkeys(("tr", "caption"), ("", _ROW)),
     **dict.fromkeys(("br", "dd"), ("", _LINE)),
+    "table": (_ROW, ""),
     "dt": (_LINE, " "),
     "blockquote": (_QUOTE, _UNQUOTE),
 }
@@ -29,8 +30,12 @@ _HIDDEN = re.compile(rf"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden|
 _CLIPPED = re.compile(rf"(?<![\w-])(?:max-)?(?:height|width){_ZERO}")
 _TINY = re.compile(rf"font-size(?:{_ZERO}|\s*:\s*1px)")
 # Apart, since a pattern that starts with a plain word is found many times faster.
-_MAY_HIDE = tuple(map(re.compile, ("hidden", r"display\s*:\s*none", "opacity", r"font-size\s*:\s*(?:0|1px)")))
-_BREAKS = re.compile(f"[{_LINE}{_PARAGRAPH}][{_LINE}{_PARAGRAPH} ]*")
+_MAY_HIDE = tuple(
+    map(
+        re.compile,
+        (b"hidden", rb"display[^!-~]*:[^!-~]*none", b"opacity", rb"font-size[^!-~]*:[^!-~]*(?:0|1px)"),
+    )
+)
 _TAG = re.compile(r"<(/?)(?!(?:br|img|hr|p|li|td|tr)\b)([a-z]\w*)")
 _MAX_DEPTH = 3_000  # the parser's time grows with the square of the depth
 _MAX_QUOTE_DEPTH = 5
@@ -46,7 +51,7 @@ def html_text(html: str) -> str:
     tree.strip_tags(_UNSEEN, recursive=True)
     if tree.body is None:
         return ""
-    lower = html.lower()
+    lower = html.encode(errors="replace").lower()  # several times faster than in a str
     if any(sign.search(lower) for sign in _MAY_HIDE):
         # Innermost first, so that no node is touched after its parent has gone.
         for node in reversed(tree.body.css(":is([style],[hidden])")):
@@ -95,30 +100,35 @@ def _mark(body: LexborNode) -> None:
         before, after = _MARKED[tag]
         if before:
             node.insert_before(before)
-        node.insert_after(after)
+        if after:
+            node.insert_after(after)
 
 
 def _laid_out(marked: str) -> str:
-    lines: list[str] = []
+    passages = []
     depth = 0
     has_quotes = _QUOTE in marked or _UNQUOTE in marked
     for passage in re.split(f"([{_QUOTE}{_UNQUOTE}])", marked) if has_quotes else [marked]:
         if passage in (_QUOTE, _UNQUOTE):
             depth += 1 if passage == _QUOTE else -1
             continue
-        text = "\n".join([_row(row) for row in passage.split(_ROW) if row.strip(_BLANK)])
+        rows = [row for text in passage.split(_ROW) if (row := text.strip(_BLANK))]
+        text = _LINE.join([_joined_cells(row) if _CELL in row else row for row in rows])
         prefix = "> " * min(depth, _MAX_QUOTE_DEPTH)
+        new_line = f"\n{prefix}"
+        paragraphs = [
+            new_line.join(filter(None, map(str.strip, each.split(_LINE)))) for each in text.split(_PARAGRAPH)
+        ]
         if text:
-            lines += [prefix + line.strip() for line in text.split("\n")]
-    return "\n".join(lines)
+            passages.append(prefix + (2 * new_line).join(filter(None, paragraphs)))
+    return "\n".join(passages)
 
 
-def _row(marked: str) -> str:
-    cells = [cell for text in marked.split(_CELL) if (cell := text.strip(_BLANK))]
+def _joined_cells(row: str) -> str:
+    cells = [cell for text in row.split(_CELL) if (cell := text.strip(_BLANK))]
     text = " ".join(cells)
     if _LINE not in text and _PARAGRAPH not in text:
         return text
     # Cells of several lines are columns of a layout, unless the first is a short label.
-    if any(_LINE in cell or _PARAGRAPH in cell or len(cell) > 60 for cell in cells[:-1]):
-        text = _LINE.join(cells)
-    return _BREAKS.sub(lambda run: "\n\n" if _PARAGRAPH in run[0] else "\n", text)
+    is_layout = any(_LINE in cell or _PARAGRAPH in cell or len(cell) > 60 for cell in cells[:-1])
+    return _LINE.join(cells) if is_layout else text

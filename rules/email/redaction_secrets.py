@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from rules.email.redaction_spans import IS, Kind, Span, Text, is_date_or_amount, stems
 
 _KEY_STEMS = stems(
-    "akia|asia|aiza|gh|github_pat_|glpat-|sk-|k_live_|k_test_|whsec_|xox|eyj|sg.|npm_|hf_|pypi-|ya29.|"
-    "bearer |age-secret-key-"
+    "akia|asia|aiza|ghp_|gho_|ghu_|ghs_|ghr_|github_pat_|glpat-|sk-|k_live_|k_test_|whsec_|xox|eyj|sg.|npm_|"
+    "hf_|pypi-|ya29.|bearer |age-secret-key-"
 )
 _KEY = re.compile(
     r"(?<![A-Za-z0-9])(?:A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}|(?:gh[pousr]|github_pat|whsec|npm|hf)_\w{20,}"
