@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from importlib.metadata import version
 from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
@@ -165,6 +164,8 @@ class Draft:
             return sum(bool(file.write(line)) for line in lines)
 
     def commit(self, summary: Summary, inputs: Iterable[Artefact] = ()) -> Artefact:
+        from importlib.metadata import version  # slow to import, and most commands only read
+
         chain, home, run = self._chain, self._chain.home, self._run
         partition = run.history.start.isoformat() if run.history else ""
         files = sorted(self.folder.iterdir())

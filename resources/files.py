@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import tempfile
 from pathlib import Path
 
 from rules.errors import CosError
@@ -34,6 +33,8 @@ def sync(path: Path) -> None:
 
 def write_atomically(path: Path, content: bytes | str) -> str:
     """Replace `path` once the new content has been read back intact. Returns its hash."""
+    import tempfile  # with all that it imports, too slow for the commands that replace nothing
+
     data = content.encode() if isinstance(content, str) else content
     digest = hashlib.sha256(data).hexdigest()
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-import platformdirs
-
 from resources.files import typed_path
 from rules.errors import InputError
 
@@ -23,9 +21,11 @@ class Home:
 
     @classmethod
     def locate(cls) -> "Home":
-        named = os.environ.get(HOME_VARIABLE)
-        root = typed_path(named) if named else platformdirs.user_data_path("personal-cos")
-        return cls(root.absolute())
+        if named := os.environ.get(HOME_VARIABLE):
+            return cls(typed_path(named).absolute())
+        import platformdirs
+
+        return cls(platformdirs.user_data_path("personal-cos").absolute())
 
     @classmethod
     def existing(cls) -> "Home":

@@ -10,7 +10,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from datetime import date, datetime
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import rules
 from resources import evidence_index, layout, matter_index
@@ -27,8 +27,10 @@ from rules.plain_text import one_line
 from rules.records.correction import Action, Correction
 from rules.records.finding import Finding
 from rules.records.settings import Settings
-from rules.records.standing import Standing
 from rules.records.survey import Survey
+
+if TYPE_CHECKING:
+    from rules.records.standing import Standing
 
 T = TypeVar("T")
 
@@ -56,7 +58,7 @@ class ItemStore:
     def briefs(self) -> list[datetime]:
         return self._look(EvidenceIndex.briefs)
 
-    def items(self, settings: Settings, at: datetime, since: Standing | None = None) -> list[Item]:
+    def items(self, settings: Settings, at: datetime, since: "Standing | None" = None) -> list[Item]:
         """Every item there has been. With `since`, those that have been over since then may be left out."""
         if since is None:
             return fold(self.evidence, self.corrections, settings, at, self.briefs)

@@ -5,6 +5,7 @@ import gc
 import importlib
 import os
 import sys
+from types import ModuleType
 
 import click
 
@@ -119,6 +120,10 @@ def _start_lightly() -> None:
     atexit.register(gc.freeze)  # or once more, on the way out
     # Looking for these reads every installed package, and one that was found would be shown mail.
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
+    # Even so pydantic would import the means of looking, which is a twentieth of a quick command.
+    no_plugins = ModuleType("pydantic.plugin._loader")
+    vars(no_plugins)["get_plugins"] = tuple
+    sys.modules.setdefault(no_plugins.__name__, no_plugins)
 
 
 def _leave(text: str, status: int) -> None:

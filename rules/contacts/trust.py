@@ -1,13 +1,16 @@
 """Applying a sender's tier to what the rules found. Only a block ever lowers it."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from rules.contacts.book import Book
-from rules.contacts.policy import Policy
 from rules.items.corrections import is_correction_subject
 from rules.records.base import Visibility
 from rules.records.finding import Finding, Kind
 from rules.records.routing import Handling, Routing, Tier
+
+if TYPE_CHECKING:
+    from rules.contacts.book import Book
+    from rules.contacts.policy import Policy
 
 _RAISING = (Handling.DELIVER_NOW, Handling.SURFACE_SOON)
 _BLOCKED = "blocked_sender"
@@ -17,8 +20,8 @@ _MERE_MENTIONS = {"due": None, "due_text": "", "due_candidates": (), "amount": N
 
 @dataclass(frozen=True)
 class Trust:
-    book: Book
-    policy: Policy
+    book: "Book"
+    policy: "Policy"
 
     def routing(self, sender: str, *, doubtful: bool = False) -> Routing:
         """A block holds for a doubtful sender too, or failing the check would be a way round it."""

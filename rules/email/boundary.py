@@ -5,10 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from rules.email.envelope import MailContent
 from rules.records.envelope import Envelope
 from rules.records.settings import Settings, Work
+
+if TYPE_CHECKING:
+    from rules.email.envelope import MailContent
 
 _ADDRESS = re.compile(r"(?<![\w.+'-])[\w.+'-]++@[\w.-]++")
 _QUOTED_FIELD = re.compile(
@@ -63,7 +66,7 @@ def side_of(people: Correspondents, settings: Settings) -> Side:
     return Side.WORK if only_to_work else Side.MIXED
 
 
-def holds_work(content: MailContent, work: Work) -> bool:
+def holds_work(content: "MailContent", work: Work) -> bool:
     """Whether the words quote work mail or use a work term. Merely naming a work address is neither."""
     if not (work.domains or work.addresses or work.terms):
         return False
@@ -74,7 +77,7 @@ def holds_work(content: MailContent, work: Work) -> bool:
 
 def mentions_work(text: str, work: Work) -> bool:
     """The same test, for text that is not mail."""
-    return bool(work.domains or work.addresses or work.terms) and holds_work(MailContent(text=text), work)
+    return _has_term(text, work.terms) or _quotes_work(text, work)
 
 
 def wording_breach(envelope: Envelope, settings: Settings) -> str | None:
@@ -82,12 +85,12 @@ def wording_breach(envelope: Envelope, settings: Settings) -> str | None:
     return "it uses a work term" if mentions_work(envelope.quotable(), settings.work) else None
 
 
-def without_work(content: MailContent, work: Work) -> MailContent:
+def without_work(content: "MailContent", work: Work) -> "MailContent":
     """What a mixed thread may keep: its personal correspondents, and its flags."""
     name = content.sender_name
     is_personal = not is_work(content.sender, work)
     name_is_safe = is_personal and "@" not in name and not _has_term(name, work.terms)
-    return MailContent(
+    return type(content)(
         sender=content.sender if is_personal else "",
         sender_name=name if name_is_safe else "",
         to=tuple(address for address in content.to if not is_work(address, work)),

@@ -5,11 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from rules.items.evidence import Evidence
 from rules.records.correction import Action, Correction
-from rules.records.publication import Link
+
+if TYPE_CHECKING:
+    from rules.records.publication import Link
 
 _LINKED = {Action.DONE: "Done", Action.SNOOZE: "Snooze a week", Action.NOT_IMPORTANT: "Not important"}
 _OPENING = re.compile(rf"cos ({'|'.join(Action)}) (\w+)")
@@ -58,7 +61,9 @@ def came_after(evidence: Evidence, correction: Correction) -> bool:
     return evidence.sequence > correction.sequence
 
 
-def mail_links(item_id: str, handle: str, own_address: str) -> tuple[Link, ...]:
+def mail_links(item_id: str, handle: str, own_address: str) -> tuple["Link", ...]:
+    from rules.records.publication import Link  # the commands that correct an item need no publication
+
     return tuple(
         Link(
             label=label,

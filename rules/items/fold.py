@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
-from rules.email.boundary import holds_work, is_work
-from rules.email.envelope import MailContent
+from rules.email.boundary import is_work, mentions_work
 from rules.horizons import DEADLINE_KINDS
 from rules.items.bank_lines import BANK_LINE
 from rules.items.corrections import CorrectionIndex, came_after
@@ -87,9 +86,8 @@ def _is_work(finding: Finding, work: Work) -> bool:
         return False
     cited = finding.source_citation
     words = [cited.subject, cited.sender_name, *(match.sentence for match in finding.matched_evidence)]
-    return any(is_work(address, work) for address in (cited.sender, *finding.recipients)) or holds_work(
-        MailContent(text="\n".join(words)), work
-    )
+    people = (cited.sender, *finding.recipients)
+    return any(is_work(address, work) for address in people) or mentions_work("\n".join(words), work)
 
 
 def _pressing_first(item: Item) -> tuple[bool, bool, date, float, str]:

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from functools import cache, lru_cache
-from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
 from rules.plain_text import unaccented
@@ -28,7 +28,7 @@ class _Words(NamedTuple):
 
 @cache
 def _lists() -> _Words:
-    data = tomllib.loads(files(__package__).joinpath("naming.toml").read_text("utf-8"))
+    data = tomllib.loads(Path(__file__).with_name("naming.toml").read_text("utf-8"))
     trade = {word: line.split()[0] for line in data["trades"] for word in line.split()}
     empty, paying, others, regions, numbers = (
         frozenset(data[name].split()) for name in ("empty", "paying", "others", "regions", "numbers")

@@ -23,7 +23,6 @@ from rules.records.setting_values import DomainName as DomainName
 from rules.records.setting_values import ModelAddress, QuietHours, TimeZone, WebAddress
 from rules.records.setting_values import Money as Money
 from rules.records.setting_values import SourceName as SourceName
-from rules.tasks.timing import Cron, interval
 
 DateOrder = Literal["dmy", "mdy"]
 
@@ -230,6 +229,8 @@ class TaskSettings(Section):
 
     @model_validator(mode="after")
     def _can_run(self) -> Self:
+        from rules.tasks.timing import Cron, interval  # most homes have no task
+
         if bool(self.cron) == bool(self.every):
             raise ValueError("a task needs either cron or every, and not both")
         Cron.parse(self.cron) if self.cron else interval(self.every)

@@ -23,6 +23,7 @@ from cos_assets.cli import main
 main()
 """
 NEVER = {"dagster", "pandas", "duckdb", "tomlkit", "filelock", "cos_assets.domains", "rules.email.judge"}
+NOT_FOR_AN_ITEM = {"importlib.metadata", "tempfile", "resources.artefacts", "rules.records.publication"}
 BILL = message("Payment failed", text="Your payment of $84.20 failed.")
 
 
@@ -51,8 +52,8 @@ def briefed(tmp_path_factory):
         ("--help", "Commands:", {"pydantic"}),
         ("search payment", "84.20", {"pydantic"}),
         ("inbox", "", {"resources.artefacts"}),
-        ("why {item}", "payment", set()),
-        ("done {item}", "The next brief", set()),
+        ("why {item}", "payment", NOT_FOR_AN_ITEM),
+        ("done {item}", "The next brief", NOT_FOR_AN_ITEM),
     ],
 )
 def test_a_quick_command_imports_nothing_slow(briefed, command, answer, nor):
