@@ -3,7 +3,7 @@
 import re
 import tomllib
 from functools import cache, lru_cache
-from pathlib import Path
+from pkgutil import get_data
 from typing import NamedTuple
 
 from rules.plain_text import unaccented
@@ -28,7 +28,7 @@ class _Words(NamedTuple):
 
 @cache
 def _lists() -> _Words:
-    data = tomllib.loads(Path(__file__).with_name("naming.toml").read_text("utf-8"))
+    data = tomllib.loads((get_data(__package__, "naming.toml") or b"").decode())
     trade = {word: line.split()[0] for line in data["trades"] for word in line.split()}
     empty, paying, others, regions, numbers = (
         frozenset(data[name].split()) for name in ("empty", "paying", "others", "regions", "numbers")
