@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from rules.voice import grammar as g
 from rules.voice import phrases as p
 
 _SENTENCE_END = re.compile(r"\n|(?<=[.!?…;])[\"”']? +")
@@ -15,24 +16,31 @@ _CORRECTION = p.pattern(
 )
 _QUOTATION = re.compile(r'"[^"\n]{1,400}"|“[^”\n]{1,400}”')
 
-_NOUN = r"(?:my|our|the|her|his|\w+['’]s) (?:[\w'’-]+ ){1,4}?"
+_NOUN = rf"(?:my|our|the|her|his|\w+['’]s) (?:(?!(?:{g.SUBJECT}|it|and|so)\b)[\w'’-]+ ){{1,4}}?"
 _SPEAKER = rf"(?:(?:my|the|dr\.?) \w+|(?!(?:i|we|{p.FILLER}|\w+ly)\b)\w+)"
 # These begin a thought wherever they stand.
-_OWN = p.any_of(rf"""{p.OBLIGED}, (?!to.?do|reminder){p.REMINDER}, {p.NOTED}, {p.TAKEN_BACK}, no need to,
-    (?=i|we)(?:{p.PROMISED}|{p.DECIDED}|{p.FEELS}|{p.SAVES}), (?=i |question){p.WONDERS}, maybe (?:i|we),
-    (?:i|we)(?:'ve| have)? (?:already|just|finally) {p.DONE}, (?:i|we) {p.ADVERBS}{p.DENIED}, i'm allergic,
-    i(?:'ve got| have| have got) (?:an?|the|my) (?:\w+ ){{0,2}}appointment, for work,
+_OWN = p.any_of(rf"""{p.OBLIGED}, (?!to.?do|reminder){p.REMINDER}, {p.NOTED}, {p.TAKEN_BACK}, {p.FALLS_TO_ME},
+    no need to, (?=i|we)(?:{p.PROMISED}|{p.DECIDED}|{p.FEELS}|{p.SAVES}), (?=i |question){p.WONDERS},
+    maybe (?:i|we), (?:i|we)(?:'ve| have)? (?:already|just|finally) {p.DONE}, (?:i|we) {p.ADVERBS}{p.DENIED},
+    i'm allergic, i(?:'ve got| have| have got) (?:an?|the|my) (?:\w+ ){{0,2}}appointment, for work,
     work (?:thing|stuff|note)""")
 # These do after a pause, or where there is no punctuation to go by.
 _LOOSE = p.any_of(rf"""{_NOUN}{p.STATE}, {_SPEAKER} (?:keeps )?(?:{p.SAYS}|{p.ASKED_OF_ME}),
-    (?:i|we) {p.DONE}, {p.INTENDS}, need to, gotta, ask (?:the |my )?{p.CLINICIAN}""")
+    (?:i|we)(?:'ve)? {p.DONE}, {p.INTENDS}, need to, gotta, ask (?:the |my )?{p.CLINICIAN}""")
+_THIRD_PERSON = (
+    rf"(?:(?:{g.DETERMINER} (?:[\w-]+ ){{0,2}}?)?[\w-]+(?<!\blet)(?:['’]s (?:\w+ing|{g.PARTICIPLE}|due|gotta"
+    r"|on|at|tomorrow|\w+day)| (?:is|are|was|were|has|needs))"
+    r"|(?:the|my|our) (?:\w+ ){1,2}\w+s(?= (?:on \w+day|tomorrow|at \w))"
+    r"|(?:he|she|they)(?:['’]\w+)?)"
+)
 # And these only after a word such as "and".
 _JOINED = p.any_of(
     f"i, we, if, maybe, don't, {p.BARE_MUST}, {p.WONDERS}, {p.PROMISED}, {p.DECIDED}, {p.FEELS}, {p.REMINDER}"
 )
 _CUT = p.pattern(
     rf"(?<![\w'’-])(?:(?P<lead>(?:{p.FILLER}\b[, ]+){{1,6}}(?:{p.WHEN},? )?)?"
-    rf"(?:(?P<own>{_OWN})|(?P<loose>{_LOOSE})|{_JOINED})|(?P<turn>{p.TURN}))(?![\w-])"
+    rf"(?:(?P<own>{_OWN})|(?P<loose>{_LOOSE})|{_JOINED}|(?(lead){_THIRD_PERSON}|(?!)))(?![\w-])"
+    rf"|(?P<turn>{p.TURN})(?![\w-])(?!\W*$))"
 )
 _TURNS = p.pattern(rf"\b{p.TURN}\b")
 _HESITATES = p.pattern(rf"(?:{p.HESITATION}[, ]+)+")
@@ -41,12 +49,14 @@ _FILLERS = p.pattern(rf"\b(?:{p.FILLER}|{p.WHEN}|{p.NOTED}|{p.CORRECTING})\b")
 _BINDING = p.any_of(rf"""{p.SUPPOSING}, {p.NOTED}, {p.REMINDER}, which, what, where, why, how, because, cause,
     (?:{p.SAYS}|{p.DECIDED}|{p.FEELS}|think|guess|reckon|know|sure|check|things?)(?: that)?, something, since,
     (?<!remember )when, until, before, after, while, like, is, do, to, of, for, about, with, at, in, on, from,
-    by, the, a, my, i, we, you, he, she, they, not, \w+['’](?:t|d|ll), would, will, might, whole, all,
-    (?:told|promised|tell) (?:my |the )?\w+""")
+    by, the, a, my, i, we, you, he, she, they, not, (?!is|was|are)\w+['’](?:t|d|ll), what time, would, will,
+    might, must, should, gotta, whole, all, (?:told|promised|tell) (?:my |the )?\w+""")
 _BINDS = p.pattern(rf"\b{_BINDING}[,:]? $")
+# These still lack their object, or the rest of their verb.
+_UNFINISHED = p.pattern(r"(?:(?:\b(?:to|will|would|must|should|gotta)|['’](?:ll|d)) \w+|\w['’](?:s|ve)) $")
 _CONDITION = p.pattern(rf"(?:{p.FILLER}\W+){{0,6}}(?:if|unless|in case|suppose|supposing|imagine|what if)\b")
 _CONSEQUENCE = p.pattern(
-    r"\w\W+(?:then |(?:i|we)(?:['’](?:ll|d)| (?:will|would|might|could|need|have to|should)))"
+    r"\w\W+(?:then |(?:i|we|they|it|he|she)(?:['’](?:ll|d)| (?:will|would|might|could|need|have to|should)))"
 )
 _RAMBLE = 18  # words without a mark, from which a sentence is taken to be several
 _BEHIND = 80  # characters that a cut looks back
@@ -97,14 +107,21 @@ def _begins_anew(before: str, found: re.Match[str], rambles: bool) -> bool:
         return False
     if lead and not _HESITATES.fullmatch(lead):
         return True
-    if _BINDS.search(before[-_BEHIND:]):
+    if _BINDS.search(before[-_BEHIND:]) and not (found["own"] and before.endswith(" is ") and said > 3):
         return False
     paused = bool(lead) or before.endswith(", ")
     if found["own"]:
         return said >= 3 or paused or rambles
     if found["loose"]:
-        return said >= 4 and (paused or rambles)
+        return said >= (3 if found["loose"].lower() == "gotta" else 4) and (
+            paused or (rambles and not _lacks_object(before, found[0]))
+        )
     return said >= 4 and (bool(lead) or (rambles and found[0].lower() == "if" and _is_new_condition(found)))
+
+
+def _lacks_object(before: str, cut: str) -> bool:
+    unfinished = _UNFINISHED.search(before[-_BEHIND:])
+    return bool(unfinished) and not re.match(r"(?i)(?:i|we)\b", cut) and not re.search(r"day $", before)
 
 
 def _is_new_condition(found: re.Match[str]) -> bool:

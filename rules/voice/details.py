@@ -1,7 +1,7 @@
 """The day, time and sum of one statement. A speaker's own correction is followed; nothing else is mended."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, time
 from decimal import Decimal
 from itertools import pairwise
@@ -83,6 +83,16 @@ def details_of(text: str, dates: Sequence[FoundDate], today: date) -> Details:
         doubt=doubt,
         words=tuple(each.text for each in (dated, owed) if each),
         taken_back=tuple(each.wrong for each in slips if each.is_bare),
+    )
+
+
+def with_day_of(shared: Details, own: Details) -> Details:
+    """For one of several things that stand under one day."""
+    if own.days or not shared.days:
+        return own
+    remarks = own.remarks + tuple(each for each in shared.remarks if each not in own.remarks)
+    return replace(
+        own, days=shared.days, day_text=shared.day_text, doubt=own.doubt or shared.doubt, remarks=remarks
     )
 
 

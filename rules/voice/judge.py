@@ -21,7 +21,7 @@ from rules.voice.memo import VOICE, MemoEnvelope
 from rules.voice.sorting import Sort
 from rules.voice.splitter import Splitter, Statement
 
-_VERSION = "voice-v1"
+_VERSION = "voice-v2"
 _RULES = {
     "memo_read": "The memo was read.",
     "spoken_task": "In a memo, you said that you have to do something.",

@@ -24,6 +24,7 @@ _MARKUP = re.compile(
     r"^\s*(?:(?:[-*+•]|\d{1,3}[.)])\s+(?!\[[ xX]\])|[-*+]\s+|#{1,6}\s+)|\*\*|`|<!--.{0,200}?-->|\x1b\[[\d;]*m"
 )
 _WORK_TALK = p.pattern(rf"\b{p.WORK_TALK}(?!\w)")
+_WORK_HEADING = p.pattern(rf"work(?: (?:for )?{p.WHEN}| to-?dos?| list| tasks)?[ :]*")
 _FILLERS = p.pattern(rf"\b(?:{p.FILLER}|some|an?|quick|first|this|is|few|of|couple|just)\b")
 _NEW_SUBJECT = p.pattern(
     rf"(?:{p.FILLER}\W+){{0,6}}(?:anyway|separately|personal\w*|back to|at home|home|not work|non-work"
@@ -42,7 +43,7 @@ _DIGIT = p.any_of(r"""\d+, zero, oh, one, two, three, four, five, six, seven, ei
 _NUMBER_LABEL = p.any_of("""pin, pin number, code, passcode, combination, combo, cvv, cvc, otp, tfn, ssn, bsb,
     iban, (?:card|account|passport|licen[cs]e|security|tax file|medicare|insurance|routing) number""")
 _SPOKEN_NUMBER = p.pattern(
-    rf"(?<!post )(?<!zip )(?<!postal )(\b{_NUMBER_LABEL}\b(?:\W+[a-z'’]+){{0,7}}?\W+)"
+    rf"(?<!post )(?<!zip )(?<!postal )(\b{_NUMBER_LABEL}\b(?:\W+[a-z'’]+){{0,10}}?\W+)"
     rf"(?:[a-z]{{1,2}}[ -]?)?(?:{_DIGIT}(?:[ ,.-]+(?:(?:to|too|for) )?{_DIGIT}){{2,}}|\d\d+[ ,-]+\d\d+"
     rf"|\d{{3,}})\b"
 )
@@ -142,7 +143,7 @@ def _personal(found: Iterable[_Clause], work: Work) -> Iterator[Passage]:
         was_work = named or aside > 0 or bool(goes_on)
         unfinished = named and not clause.ends_sentence and not _OWN_MATTER.search(text)
         rest = _FILLERS.sub("", _WORK_TALK.sub("", text))
-        announces = text.strip(" :").lower() == "work" or (named and not any(map(str.isalnum, rest)))
+        announces = bool(_WORK_HEADING.fullmatch(text)) or (named and not any(map(str.isalnum, rest)))
         aside = _ASIDE if announces else max(aside - 1, 0)
         if not (was_work or announces):
             yield clause.passage

@@ -9,58 +9,21 @@ from itertools import pairwise
 from rules.dates import DateReader
 from rules.records.settings import DateOrder
 from rules.voice import phrases as p
-from rules.voice.details import Details, details_of
+from rules.voice.commands import command_verb
+from rules.voice.days import DayFinder
+from rules.voice.details import Details, details_of, with_day_of
+from rules.voice.joining import joined
+from rules.voice.lists import as_listed
 from rules.voice.memo import Passage
-from rules.voice.sorting import Sort, sort_of, without_lead
+from rules.voice.parts import command_joints, dated_joint
+from rules.voice.sorting import SILENCED, Sort, falls_due, sort_of, without_lead
+from rules.voice.statement import Statement
 
-_TAKEN_BACK = p.pattern(
-    rf"(?:(?:{p.FILLER}|{p.CORRECTING})\W+){{0,6}}{p.TAKEN_BACK}(?:\W*$|[,.!]| (?:i|it|already|she|he"
-    r"|they)\b)"
-)
-_ADDS_DETAIL = p.pattern(
-    r"(?:it|that|they|which)(?:['’]?s|['’]re| is| are| was| (?:has|needs) to be| costs?| comes to"
-    r"| expires?)\b"
-    rf"|(?:due|by|before|deadline|do (?:it|that))\b|(?:{p.WHEN}|\W?[\d.,]+(?: \w+)?)(?: at the latest)?\W*$"
-)
-_EXPLAINS = p.pattern(
-    r"(?:because|the (?:reason|alternative|other option)|alternatives?|instead of|rather than|assuming"
-    r"|i['’]?m assuming"
-    r"|i assume|(?:(?:i|we)(?:['’]ll| will)?|let['’]?s) (?:review|revisit|(?:also )?considered)|review"
-    r"|revisit)\b"
-)
-_POINTS_BACK = p.pattern(
-    r"\w+(?: up| off| out| to| for| with)? (?:it|that|them|this|him|her)\b"
-    r"(?! (?!by|before|on|to|back|off|up|out|in|this"
-    r"|next|to\w+|\w+day|and|about|again)\w)"
-)
-_NEXT_TASK = p.pattern(
-    r"(?:,? and(?: then| also)?|,(?: then)?| then| so) (?!(?:ask|tell|check|get|make|find|confirm|take|put"
-    r"|change|give) )"
-    rf"(?={p.VERB} (?!(?:it|them|that|him|her|one|by|before|on|for|and)\b)\w)"
-)
-_GOES_ON = p.pattern(rf"(?:and|or) (?:then )?{p.VERB}\b")
-_SILENCED = (Sort.QUOTED, Sort.NEGATED, Sort.HYPOTHETICAL)
-_AFTERTHOUGHT = p.pattern(rf"(?<=\w),? (?:and|so|also) (?={p.ERRAND} (?:the|my|it|that|them|(?-i:[A-Z])))")
-_TAKES_A_VERB = p.pattern(r"\b(?:to|will|would|can|could|let|usually|always|often|you|they)\b|['’](?:ll|d)\b")
-_PLAIN = (Sort.REMARK, Sort.FACT, Sort.DEADLINE, Sort.APPOINTMENT, Sort.DONE)
-_ANTECEDENTS = (Sort.REMARK, Sort.DEADLINE, Sort.QUOTED)
-# "Water bill" reads as a command, and "I owe the vet" as a promise, until a "pay it" follows.
-_OWED = p.pattern(r"(?:\w+ (?:bill|invoice|rates|fees?)|.*\bowe)\b")
-_IT = p.pattern(r"(?:it|that|they)(?:s|re)?\b")
-_MOVED_FROM = p.pattern(rf"(?:(?<=moved )|(?<=changed )|(?<=rescheduled ))from {p.WHEN}(?= to )")
-_PAYS = p.pattern(r"(?:pay|transfer|settle)\b")
-_MOST_JOINED = 600  # characters
+__all__ = ["Splitter", "Statement"]
 
-
-@dataclass(frozen=True)
-class Statement:
-    sort: Sort
-    text: str  # the speaker's words
-    passage: Passage  # where it starts
-    details: Details
-    gist: str = ""  # the thing to do, for a title
-    unsure: tuple[str, ...] = ()
-    is_hearsay: bool = False  # someone else said that the speaker has to
+_SO = p.pattern(r"\b(?:so|but|oh|anyway)\b")
+_ADDRESSES_ME = p.pattern(r"\byou\b|[\"“]")
+_AND_TO = p.pattern(r"(?:and|also|oh and),? to \w")
 
 
 @dataclass(frozen=True)
@@ -72,86 +35,83 @@ class Splitter:
     def split(self, passages: Sequence[Passage]) -> list[Statement]:
         statements: list[Statement] = []
         for passage in passages:
-            new = list(self._statements(passage))
-            joined = self._joined(statements[-1], new[0], passage) if statements else None
-            if joined:
-                statements[-1], new = joined, new[1:]
-            statements += new
-        return statements
+            for said, new in self._statements(passage, passage.text):
+                last = statements[-1] if statements else None
+                if last and (both := joined(last, new, said, self._details)):
+                    statements[-1] = both
+                elif last and last.sort is Sort.TASK and new.sort is Sort.REMARK and _AND_TO.match(said):
+                    statements.append(replace(new, sort=Sort.TASK, gist=new.text[3:]))
+                else:
+                    statements.append(new)
+        return list(as_listed(statements))
 
-    def _statements(self, passage: Passage) -> Iterator[Statement]:
-        text = without_lead(passage.text) or passage.text
+    def _statements(self, passage: Passage, said: str) -> Iterator[tuple[str, Statement]]:
+        """Each with all the words that it was said in."""
+        text = without_lead(said) or said
         details = self._details(text)
-        sort, cue = sort_of(passage.text, dated=bool(details.days))
-        whole = Statement(sort, text, passage, details, text, passage.unsure)
-        afterthought = _AFTERTHOUGHT.search(text) if sort in _PLAIN else None
-        if afterthought and not _TAKES_A_VERB.search(text, 0, afterthought.start()):
-            for part in (text[: afterthought.start()], text[afterthought.end() :]):
-                unsure = tuple(span for span in passage.unsure if span in part)
-                yield from self._statements(passage.model_copy(update={"text": part, "unsure": unsure}))
-            return
-        if sort is not Sort.TASK:
-            yield replace(whole, is_hearsay=sort is Sort.QUOTED and bool(re.search(r"(?i)\b(?:i|we)\b", cue)))
-            return
+        sort, cue = sort_of(said, dated=bool(details.days))
+        whole = Statement(sort, text, passage, details, text, _unsure(passage, text))
+        if sort is Sort.TASK and (cue or command_verb(text) is not None):
+            yield from self._tasks(whole, cue, said)
+        elif joint := _afterthought(text, sort, cue):
+            cut = len(said) - len(text) + joint[0]
+            yield from self._statements(passage, said[:cut])
+            yield from self._statements(passage, said[cut:].lstrip(" ,"))
+        else:
+            is_mine = re.search(r"(?i)\b(?:i|we)\b", cue) or (details.days and falls_due(text))
+            yield from self._by_day(replace(whole, is_hearsay=sort is Sort.QUOTED and bool(is_mine)), said)
+
+    def _tasks(self, whole: Statement, cue: str, said: str) -> Iterator[tuple[str, Statement]]:
         # A day that comes before the first of several tasks is the day of them all.
-        shared = self._details(cue)
-        joints = [
-            each.span()
-            for each in _NEXT_TASK.finditer(text, len(cue))
-            if " " in text[len(cue) : each.start()]
-        ]
-        for (_, start), (end, _) in pairwise([(0, 0), *joints, (len(text), 0)]):
+        text, verb = whole.text, len(cue) or command_verb(whole.text) or 0
+        shared = self._details(text[:verb])
+        joints = [(0, 0), *command_joints(text, verb, among_tasks=True), (len(text), 0)]
+        for (joint, start), (end, _) in pairwise(joints):
             part = text[start:end]
             own = self._details(text[max(start, len(cue)) : end])
             if not (start or (own.days and _is_long(cue))):
                 own = self._details(part)
-            if shared.days and not own.days:
-                own = replace(
-                    own, days=shared.days, day_text=shared.day_text, doubt=own.doubt or shared.doubt
-                )
+            own = with_day_of(shared, own)
             gist = text[max(start, 0 if _is_long(cue) else len(cue)) : end]
-            unsure = tuple(span for span in passage.unsure if span in part)
-            yield replace(whole, text=part, details=own, gist=gist, unsure=unsure)
-
-    def _joined(self, last: Statement, new: Statement, passage: Passage) -> Statement | None:
-        """The two as one, if the new one only adds to the last or takes it back."""
-        text = f"{last.text} {passage.text}"
-        if len(text) > _MOST_JOINED or last.passage.repeated != passage.repeated:
-            return None
-        both = replace(last, text=text, unsure=last.unsure + new.unsure)
-        if last.sort.raises and _TAKEN_BACK.match(passage.text):
-            return replace(both, sort=Sort.NEGATED)
-        if last.sort in _SILENCED and _GOES_ON.match(passage.text) and last.text[-1].isalnum():
-            return both
-        if last.sort is Sort.DECISION and _EXPLAINS.match(new.text):
-            return both
-        adds = (new.details.days and not last.details.days) or (
-            new.details.amount and not last.details.amount
-        )
-        if last.sort.raises and adds and _ADDS_DETAIL.match(new.text) and new.sort not in _SILENCED:
-            return replace(both, details=self._details(text))
-        is_debt = last.sort.raises and _OWED.match(last.text) and _PAYS.match(new.gist)
-        does_it = new.sort is Sort.TASK and _POINTS_BACK.match(new.gist)
-        dates_it = new.sort is Sort.DEADLINE and last.sort is Sort.REMARK and _IT.match(new.text)
-        if dates_it or (does_it and (last.sort in _ANTECEDENTS or is_debt)):
-            details = _filled(new.details, last.details)
-            return replace(
-                both, sort=new.sort, details=details, gist=f"{last.text.rstrip(' .,')}: {new.gist}"
+            task = replace(whole, text=part, details=own, gist=gist, unsure=_unsure(whole.passage, part))
+            yield from self._by_day(
+                task, text[joint:end].lstrip(" ,") if start else said[: len(said) - len(text) + end]
             )
-        return None
+
+    def _by_day(self, one: Statement, said: str) -> Iterator[tuple[str, Statement]]:
+        """Two things of one sort, if each has its own day."""
+        is_plain = one.sort.raises and one.details.day and not one.details.corrected
+        joint = dated_joint(one.gist, self._days.find(one.gist)) if is_plain else None
+        rest = one.gist[joint[1] :] if joint else ""
+        if not (joint and (later := self._details(rest)).days):
+            yield said, one
+            return
+        cut = len(one.gist) - joint[0]
+        text = one.text[:-cut]
+        yield said[:-cut], replace(one, text=text, gist=one.gist[:-cut], details=self._details(text))
+        yield from self._by_day(replace(one, text=rest, gist=rest, details=later), rest)
+
+    @property
+    def _days(self) -> DayFinder:
+        return DayFinder(self.reader, self.today, self.order)
 
     def _details(self, text: str) -> Details:
-        # The reader takes "from Tuesday to Thursday" for opening hours.
-        current = _MOVED_FROM.sub(lambda old: " " * len(old[0]), text)
-        found = self.reader.find(current, today=self.today, order=self.order, language="en")
-        return details_of(text, found, self.today)
+        return details_of(text, self._days.find(text), self.today)
+
+
+def _afterthought(text: str, sort: Sort, cue: str) -> tuple[int, int] | None:
+    """Where a command follows something else. A denial or a quotation holds on to it, up to a "so"."""
+    joints = command_joints(text, len(cue), among_tasks=sort is Sort.PROMISE)
+    if sort is Sort.HYPOTHETICAL or (sort is Sort.QUOTED and _ADDRESSES_ME.search(text)):
+        return None
+    is_bound = sort in (*SILENCED, Sort.QUESTION, Sort.DECISION, Sort.SAVED, Sort.REFLECTION)
+    return next((each for each in joints if not is_bound or _SO.search(text, *each)), None)
+
+
+def _unsure(passage: Passage, text: str) -> tuple[str, ...]:
+    return tuple(span for span in passage.unsure if span in text or text in span)
 
 
 def _is_long(cue: str) -> bool:
     """Whether it says something of its own before the "I need to"."""
     return len(cue.split()) > 8
-
-
-def _filled(own: Details, earlier: Details) -> Details:
-    dated, priced = own if own.days else earlier, own if own.amount else earlier
-    return replace(dated, amount=priced.amount, currency=priced.currency, words=own.words + earlier.words)

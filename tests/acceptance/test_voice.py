@@ -173,3 +173,14 @@ def test_the_sample_week_has_a_bill_and_a_promise(installation, tmp_path):
     furnish(installation.home, tmp_path, NOW.astimezone(ZoneInfo("Australia/Sydney")))
     found = [(item["reasons"][0], item["due"], item["amount"]) for item in installation.run()["items"]]
     assert found == [("spoken_bill", "2026-07-31", "84.20"), ("spoken_promise", "2026-08-02", None)]
+
+
+def test_a_weekend_reminds_by_saturday_and_a_day_in_digits_with_no_order_is_asked_about(installation):
+    add_memo(installation, "jobs.txt", "I need to mow the lawn this weekend.\nPay the rates 10/8.")
+    latest = installation.run()
+    lawn = next(item for item in all_items(latest) if "lawn" in item["title"])
+    assert (lawn["title"], lawn["due"]) == ("Mow the lawn this weekend", "2026-08-01")
+    assert '"this weekend" is taken as Saturday.' in installation.brief()
+    (question,) = asked(latest)
+    assert "10 Aug" in question
+    assert "8 Oct" in question

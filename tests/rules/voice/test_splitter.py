@@ -134,6 +134,7 @@ def test_a_task_takes_its_subject_day_and_sum_from_its_neighbours():
         "My boss wants the slides for Dana.",
         "Okay, work stuff. Email Dana. Tell Dana the budget. Anyway,",
         "Work:\n- email Dana\n- ring Dana\n\n",
+        "Work for Monday:\n- email Dana\n\n",
     ],
 )
 def test_work_talk_goes_and_the_task_beside_it_stays(work):
@@ -147,6 +148,7 @@ def test_work_talk_goes_and_the_task_beside_it_stays(work):
     [
         ("my pin is four eight two one", "eight two"),
         ("The code for the garage is 4, 8, 2, 1.", "8, 2"),
+        ("the code for the big door at the old depot is four eight two one", "eight two"),
         ("The wifi password is correct, horse, battery.", "horse"),
         ("I changed the bank password to tangerine sky", "tangerine"),
         ("My password is. Tangerine sky.", "angerine"),
