@@ -1,4 +1,7 @@
-"""Scoring the splitter on model-written, model-labelled rambles, each recorded on Wednesday 29 July 2026."""
+"""Scoring the splitter on model-written, model-labelled rambles, each recorded on Wednesday 29 July 2026.
+
+python -m tests.support.rambles
+"""
 
 import tomllib
 from collections import defaultdict
@@ -12,7 +15,7 @@ from rules.voice.splitter import Splitter
 
 TODAY = date(2026, 7, 29)
 SETS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-_KEPT = ("fact", "decision", "question", "saved", "reflection")
+HELD_OUT = "held_out"
 
 
 def statements(text, work=None):
@@ -40,3 +43,8 @@ def score(rambles):
             is_there = any(each.sort == sort and word in each.text.lower() for each in found)
             outcomes["kept" if is_there else "not kept"].append(label)
     return outcomes
+
+
+if __name__ == "__main__":
+    for name, rambles in SETS.items():
+        print(name, {outcome: len(labels) for outcome, labels in sorted(score(rambles).items())})

@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 from datetime import date, time
 from decimal import Decimal
 
@@ -11,7 +12,7 @@ from rules.records.settings import Work
 from rules.voice.clauses import clauses
 from rules.voice.screening import Word, from_speech, from_text
 from rules.voice.splitter import Splitter
-from tests.support.rambles import SETS, TODAY, score, statements
+from tests.support.rambles import HELD_OUT, SETS, TODAY, score, statements
 
 WORK = Work(terms=("falcon",), domains=("initech.example",))
 
@@ -184,9 +185,18 @@ def test_an_hour_without_a_mark_gives_each_task_once_and_at_its_time():
 
 
 def test_the_labelled_rambles_are_split_no_worse_than_they_were():
-    outcomes = score(ramble for rambles in SETS.values() for ramble in rambles)
-    assert len(outcomes["right"]) >= 66
-    assert len(outcomes["false"]) + len(outcomes["wrong day"]) <= 1
+    outcomes = score(ramble for name, rambles in SETS.items() if name != HELD_OUT for ramble in rambles)
+    assert len(outcomes["right"]) >= 350
+    assert len(outcomes["false"]) + len(outcomes["wrong day"]) <= 4
+    assert len(outcomes["kept"]) >= 68
+
+
+def test_the_held_out_rambles_are_split_no_worse_than_the_manual_says():
+    # Counts only, so that a failure does not show which ramble to fit the rules to.
+    counts = Counter({outcome: len(labels) for outcome, labels in score(SETS[HELD_OUT]).items()})
+    assert counts["right"] >= 88
+    assert counts["false"] + counts["wrong day"] <= 3
+    assert counts["kept"] >= 9
 
 
 PIECES = 'I need to|and|oh and|if|he said|"|pay|it|no|,|.|\n|Friday|$5|at 3|ten|pin is|um|or|İ|٣|[x]|work:'
