@@ -24,6 +24,7 @@ _DAGSTER_OPTIONS = {
 _LOCATION = "personal-cos"
 _LONGEST_SOCKET_PATH = 100
 _PYTHON = (sys.executable, "-P")
+_UNHURRIED = (*_PYTHON, "-m", "cos_assets.unhurried")
 _COS = (*_PYTHON, "-c", "from cos_assets.cli import main; main()")
 
 
@@ -57,11 +58,11 @@ def dagster_parts(home: Home, code: Path, ui_port: int | None, *, editable: bool
     server = ("--socket", str(code), "--module-name", "cos_assets.definitions", "--empty-working-directory")
     parts = [
         Part(CODE, (*_PYTHON, "-m", "dagster", "api", "grpc", *server, "--location-name", _LOCATION)),
-        Part(DAEMON, (*_PYTHON, "-m", "dagster._daemon", "run", *workspace), may_start=loaded),
+        Part(DAEMON, (*_UNHURRIED, "dagster._daemon", "run", *workspace), may_start=loaded),
     ]
     if ui_port is not None:
         options = ("--host", LOOPBACK, "--port", str(ui_port), *(() if editable else ("--read-only",)))
-        parts.append(Part(UI, (*_PYTHON, "-m", "dagster_webserver", *workspace, *options), may_start=loaded))
+        parts.append(Part(UI, (*_UNHURRIED, "dagster_webserver", *workspace, *options), may_start=loaded))
     return parts
 
 
