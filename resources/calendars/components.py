@@ -98,6 +98,10 @@ def _unfolded(data: bytes) -> Iterator[tuple[int, str]]:
     lines = data.replace(b"\xef\xbb\xbf", b"").replace(b"\r\r\n", b"\n").splitlines()
     opening = next((line for line in lines if line.strip().upper() == b"BEGIN:VEVENT"), b"")
     indent = opening[: len(opening) - len(opening.lstrip())]
+    # Space that was added to every line would else end up inside each folded value.
+    padding = opening[len(opening.rstrip()) :]
+    if padding and all(line.endswith(padding) for line in lines[:-1] if line):
+        lines = [line.removesuffix(padding) for line in lines]
     start, pieces = 0, [b""]
     for number, line in enumerate(lines, 1):
         line = line.removeprefix(indent)

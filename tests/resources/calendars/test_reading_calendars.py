@@ -136,3 +136,14 @@ def test_damage_anywhere_is_a_fault_and_never_a_crash(name, place, length, noise
         contents = calendar_of(data[:place] + noise.encode() + data[place + length :], UTC)
         found, _ = occurrences(contents.events, *YEAR, UTC)
         assert all(each.days(UTC)[0] <= YEAR[1] for each in found)
+
+
+@pytest.mark.parametrize("padding", [b" ", b" \t"])
+def test_space_at_the_end_of_every_line_stays_out_of_folded_values(padding):
+    folded = event(
+        "Piano \r\n lesson", "20260706T1900", "RRULE:FREQ=DAILY;COUNT=3", "EXDATE:20260707T\r\n 090000Z"
+    )
+    contents = calendar_of(calendar(folded).replace(b"\r\n", padding + b"\r\n"), UTC)
+    found, _ = occurrences(contents.events, *YEAR, UTC)
+    assert ([each.start.day for each in found], contents.faults) == ([6, 8], [])
+    assert contents.events == calendar_of(calendar(folded), UTC).events
