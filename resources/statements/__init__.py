@@ -30,12 +30,15 @@ def read_statement(
     """
     from resources.statements import sheets
     from resources.statements.decoding import decoded
+    from resources.statements.doubts import of_currencies
     from resources.statements.table import read_tables
 
     data = _content(path)
     if data.startswith(_WORKBOOKS):
-        return read_tables("xlsx", sheets.workbook_sheets(data), date_order, purchases_positive)
-    return _from_text(decoded(data), date_order, purchases_positive)
+        read = read_tables("xlsx", sheets.workbook_sheets(data), date_order, purchases_positive)
+    else:
+        read = _from_text(decoded(data), date_order, purchases_positive)
+    return read.model_copy(update={"remarks": (*read.remarks, *of_currencies(read.transactions))})
 
 
 def _content(path: Path) -> bytes:

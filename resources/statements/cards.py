@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from math import log2
+from math import inf, log2
 from statistics import median
 from typing import NamedTuple
 
@@ -83,6 +83,8 @@ class Clues:
 
     @cached_property
     def weight(self) -> float:
+        if self._headed("net") and self._headed("fee"):
+            return -inf  # a seller's or a wallet's
         # That it is a card's says nothing of the signs, except that most of its lines are purchases.
         lead = len(self._plus) - len(self._minus)
         card = self._of_a_card * (1 if lead > 0 else 0.5 if lead == 0 else 0)

@@ -11,6 +11,7 @@ from resources.statements.rows import Row, Section, looks_booked
 from resources.statements.words import has, is_one_of
 
 _SAMPLE = 400  # cells of a column that its kind is judged on
+_SIGN_AS_HEADING = re.compile(r"[\[(]([-+])[\])]|^([-+])(?: ?[A-Z]{3})?$")
 
 
 @dataclass(eq=False)
@@ -25,6 +26,11 @@ class Column:
 
     def says(self, *lists: str) -> bool:
         return has(self.heading, *lists)
+
+    @cached_property
+    def is_foreign(self) -> bool:
+        """Whether it is headed as being in the currency of a purchase abroad."""
+        return self.says("foreign") or is_one_of(self.heading, "foreign_alone")
 
     @cached_property
     def figures(self) -> list[Figure]:
@@ -61,6 +67,8 @@ class Column:
     def _money_named(self) -> str | None:
         if self.says("balance") and not self.says("status"):
             return "balance"
+        if is_one_of(re.split(r"\W", self.heading)[0], "fee") and re.search("incl|inkl", self.heading, re.I):
+            return "fee"  # as in "Fee incl. VAT"
         if self.says("not_money") or (self.says("date") and (self.says("value_date") or not self.cells)):
             return None
         if self.says("fee") and not re.search(r"after|incl", self.heading, re.I):
@@ -68,6 +76,8 @@ class Column:
         debit, credit = self.says("debit"), self.says("credit") or is_one_of(self.heading, "credit_alone")
         if self.says("identifier") and not self.says("amount") and self._holds_ids(whole_too=True):
             return None
+        if debit == credit and len(signs := _SIGN_AS_HEADING.findall(self.heading)) == 1:
+            return "debit" if "-" in signs[0] else "credit"
         if debit != credit:
             return "debit" if debit else "credit"
         return "amount" if debit or self.says("amount") else None
@@ -107,10 +117,12 @@ class Layout:
     def dates(self) -> list[Column]:
         """The best first."""
 
-        def rank(column: Column) -> tuple[bool, bool, bool, bool, bool]:
+        def rank(column: Column) -> tuple[bool, ...]:
             sparse = len(column.cells) * 2 < len(self.booked)
             value, booking = column.says("value_date"), column.says("booking_date")
-            return sparse, column.says("other_date"), value, not booking, column.share(figure) == 1
+            known = column.says("transaction_date") or is_one_of(column.heading, "plain_date")
+            unknown = not booking and not known
+            return sparse, column.says("other_date"), value, not booking, unknown, column.share(figure) == 1
 
         return sorted(self.of_kind("date"), key=rank)
 
@@ -154,7 +166,7 @@ class Layout:
 
     def currency_beside(self, amount: Column) -> Column | None:
         named = [each for each in self.of_kind("text") if each.share(currency_named) > 0.5]
-        own = [each for each in named if not each.says("foreign")]
+        own = [each for each in named if not each.is_foreign]
         return min(own, key=lambda c: (-len(c.cells), abs(c.at - amount.at - 0.25)), default=None)
 
 

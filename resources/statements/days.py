@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from functools import lru_cache
 from itertools import pairwise
+from typing import get_args
 
 from resources.statements.refusal import MEND_LINE, refusal
 from resources.statements.words import month_of
@@ -17,7 +18,8 @@ Readings = dict[str, date]  # by the order that gives each: dmy, mdy or ymd
 _ORDERS = ("dmy", "mdy", "ymd")
 _TIME = re.compile(r"(?:T|[\s,:-]+(?:at |um )?)\d{1,2}[:h]\d\d(?:[\d:.,\s+/()-]|[A-Z]|[ap]\.?m\.?|Uhr)*$")
 _CLOCK_FIRST = re.compile(r"^\d{1,2}:\d\d(?::\d\d)?,? ")
-_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |^[^\W\d]{2}\.?,? (?=\d)|\(\w\)$", re.I)
+_DAY_NAME = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?"
+_WEEKDAY = re.compile(rf"^{_DAY_NAME},? |^[^\W\d]{{2}}\.?,? (?=\d)|\(\w\)$|,? \(?{_DAY_NAME}\)?$", re.I)
 _NUMERIC = re.compile(
     r"(\d{1,4}) ?[-/.年년 ] ?(\d{1,2}) ?([-/.'月월 ]) ?(\d{1,4})[.日일]?(?: \d\d\.\d\d\.\d\d)?"
 )
@@ -110,6 +112,17 @@ def settle_days(
         "Say which with --date-order dmy or --date-order mdy.",
         "date_order_ambiguous",
     )
+
+
+def stamped_order(lines: Iterable[tuple[str, str]]) -> DateOrder | None:
+    """The only order under which each (date, row) has that day again, year first, as in a reference."""
+    orders: list[DateOrder] = [*get_args(DateOrder)]
+    for text, row in lines:
+        days, digits = readings(text, headed=True), row.replace("-", "")
+        orders = [each for each in orders if each in days and f"{days[each]:%Y%m%d}" in digits]
+        if not orders:
+            break
+    return orders[0] if len(orders) == 1 else None
 
 
 def _possible(dated: Sequence[tuple[int, str]]) -> dict[str, list[date]]:

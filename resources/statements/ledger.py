@@ -1,9 +1,10 @@
 """A section's transactions as columns of exact numbers, and how they stand to a running balance."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from resources.statements.balances import Run, follow
 from resources.statements.columns import Column, Layout
@@ -53,9 +54,34 @@ class Ledger:
 
     def _currencies_of(self, column: Column) -> list[str | None]:
         headed, beside = currency_in(column.heading), self.cells(self.layout.currency_beside(column))
+        beside = self._at_home(column, beside)
         return [
             ((found := figure(cell)) and found.currency) or headed or currency_named(named) or self._currency
             for cell, named in zip(self.cells(column), beside, strict=True)
+        ]
+
+    def _at_home(self, column: Column, named: list[str]) -> list[str]:
+        """Currencies that change just where a foreign amount or a rate is given are the purchases' own."""
+        if len(set(named)) < 2 or column.is_foreign:
+            return named
+        for other in self.layout.of_kind("amount", "figure", "number"):
+            priced = other.is_foreign and not other.says("either_currency", "rate")
+            if not priced and not (other.says("rate") and "" in named):
+                continue
+            sizes = zip(self.sizes(other), self.sizes(column), strict=True)
+            abroad = [size not in ("", own if priced else "1") for size, own in sizes]
+            home = {name for name, away in zip(named, abroad, strict=True) if not away}
+            if len(home) == 1 and home.isdisjoint(compress(named, abroad)):
+                return [*home] * len(named)
+        return named
+
+    def sizes(self, column: Column) -> list[str]:
+        """Each figure's digits, to compare columns by without settling their marks. Nought is empty."""
+        return [
+            re.sub(r"\D", "", re.sub(r"[.,]0{1,2}$|(?<=[.,]\d)0$|\.0{4,}$", "", found.digits)).lstrip("0")
+            if found
+            else ""
+            for found in map(figure, self.cells(column))
         ]
 
     def mark(self, column: Column) -> str | None:
@@ -103,8 +129,16 @@ class Ledger:
         return [way for at, way in enumerate(ways) if way not in ways[:at]]
 
     def run(self, amounts: Sequence[Decimal], balance: Column) -> tuple[Run, list[list[int]]]:
-        runs = ((follow(amounts, self.values(balance), way), way) for way in self.sequences(balance))
+        runs = ((follow(amounts, self._after(balance, way), way), way) for way in self.sequences(balance))
         return max(runs, key=lambda each: each[0].held)
+
+    def _after(self, balance: Column, accounts: list[list[int]]) -> list[Decimal | None]:
+        """A day's closing balance, though given on each of its lines, is that after the last."""
+        values = self.values(balance)
+        if not balance.says("daily"):
+            return values
+        early = {at for each in accounts for at, then in pairwise(each) if values[at] == values[then]}
+        return [None if at in early else value for at, value in enumerate(values)]
 
 
 def negated(amounts: Sequence[Decimal]) -> Amounts:

@@ -8,6 +8,7 @@ from resources.statements.days import readings
 from resources.statements.figures import Figure, currency_named, figure, is_blank
 from resources.statements.refusal import MEND_LINE, on_lines, refusal
 from resources.statements.rows import Row, Section, looks_booked
+from resources.statements.statuses import Statuses
 from resources.statements.words import has, is_label, is_one_of
 
 MONEY = ("amount", "debit", "credit")
@@ -20,7 +21,7 @@ _REMARKS = {
     "note": "Left out as a note, with a figure but no date: {}.",
     "balance": "Left out as a balance: {}.",
     "footer": "Left out as a note under the table: {}.",
-    "status": "Counted as booked, though the status doesn't say so: {}.",
+    "title": "Left out as the account's summary, for being written unlike the others: {}.",
 }
 
 
@@ -31,6 +32,7 @@ class Line:
     pending: bool = False
     dated_above: bool = False  # its date is that of the line before, which the balances must bear out
     more: list[str] = field(default_factory=list)  # text that ran on into the rows below
+    status: str = ""  # one that is not understood, on a line that counts as booked
 
 
 class Lines:
@@ -42,8 +44,7 @@ class Lines:
         sides = layout.of_kind("debit", "credit")
         self._charged = sides if any(each.cells for each in sides) else layout.of_kind("amount")[:1]
         self._balances = layout.of_kind("balance")
-        self._statuses = [each for each in layout.columns if each.says("status")]
-        self._telling = [each for each in self._statuses if each.share(lambda cell: has(cell, "booked"))]
+        self._statuses = Statuses(layout)
         self._noted: dict[str, list[int]] = {}
         self._pending = bool(section.above) and is_one_of(section.above[-1].at(0), "pending")
         dated = (row for row in reversed(layout.booked) if any(readings(row.at(c.at)) for c in layout.dates))
@@ -62,7 +63,7 @@ class Lines:
         has_money = any(not is_blank(row.at(column.at)) for column in self._money)
         if self._states_a_balance(row, dated=bool(day)):
             return
-        if any(has(row.at(column.at), "void") for column in self._statuses):
+        if self._statuses.is_void(row):
             self._note("void", row)
         elif day and (has_money or is_fee_alone(row, self._layout)):
             self._add(row, written[0], day)
@@ -76,23 +77,29 @@ class Lines:
     def _add(self, row: Row, first: str, day: str) -> None:
         if first != day and re.search(r"\d", first):
             raise refusal(f"Line {row.line} has no real date with a year", MEND_LINE)
-        unknown = self._has_unknown_status(row)
-        unbooked = first != day and (unknown or self._layout.dates[0].says("booking_date"))
+        unbooked = first != day and (
+            self._statuses.sets_apart(row) or self._layout.dates[0].says("booking_date")
+        )
         titled = self._pending and not any(figure(row.at(each.at)) for each in self._balances)
         pending = titled or unbooked or self._says_pending(row)
         if pending and self._charged and not any(row.at(each.at) for each in self._charged):
             self._note("unpriced", row)
         elif self._is_bare_edge(row):
             self._note("bare", row)
+        elif self._is_summary(row):
+            self._note("title", row)
         else:
-            self.found.append(Line(row, day, pending))
-            if unknown and not pending:
-                self._note("status", row)
+            self.found.append(Line(row, day, pending, status="" if pending else self._statuses.unknown(row)))
 
-    def _has_unknown_status(self, row: Row) -> bool:
-        """Only in a column where others are plainly booked. "State" may as well be a part of an address."""
-        cells = (row.at(each.at) for each in self._telling)
-        return any(cell and not has(cell, "booked") for cell in cells)
+    def _is_summary(self, row: Row) -> bool:
+        """With no headings, a first row that alone names a currency and alone writes its date that way."""
+        booked, at = self._layout.booked, self._layout.dates[0].at
+        if self._layout.heading.cells or len(booked) < 3 or row is not booked[0]:
+            return False
+        own, *others = (
+            (bool(re.match(r"\d{4}", each.at(at))), any(map(currency_named, each.cells))) for each in booked
+        )
+        return own[1] and set(others) == {(not own[0], False)}
 
     def _is_bare_edge(self, row: Row) -> bool:
         """With no headings, a short first or last row that alone has no words is the account's balance."""
@@ -199,7 +206,7 @@ class Lines:
         told = {each.at for each in self._layout.descriptions}
         cells = (cell for at, cell in enumerate(row.cells) if at not in told or cell.lower() == "pending")
         said = any(is_one_of(cell, "pending") for cell in cells if not cell[-1:].isdigit())
-        return said or any(has(row.at(each.at), "pending") for each in self._statuses)
+        return said or self._statuses.is_pending(row)
 
     def _moves_the_balance(self, row: Row) -> bool:
         money, balances = (

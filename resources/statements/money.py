@@ -26,6 +26,7 @@ class Money:
     amounts: Amounts = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     held: int = 0  # steps of the balance that bear it out, if most do
+    guessed: bool = False  # a remark says so
 
 
 def money_of(ledger: Ledger, opening: Decimal | None) -> Money:
@@ -46,7 +47,7 @@ def money_of(ledger: Ledger, opening: Decimal | None) -> Money:
     if isinstance(first := tried[0], InputError):
         raise first
     if named:
-        _refuse_a_tie(first, read)
+        _refuse_a_tie(ledger, first, read)
     else:
         _vouch_for(ledger, first, choices)
     return first
@@ -60,14 +61,21 @@ def _named(ledger: Ledger) -> list[tuple[Column, ...]]:
     if not debits or not credits:
         choices += [(each,) for each in (*debits, *credits)]
     # An amount that contradicts the debit or credit beside it is in another currency.
-    if pair := next((each for each in choices if len(each) == 2 and not each[0].says("foreign")), None):
+    if pair := next((each for each in choices if len(each) == 2 and not each[0].is_foreign), None):
         choices = [
             each
             for each in choices
             if len(each) == 2 or _rank(each[0]) < _rank(pair[0]) or _echoes(ledger, each[0], pair)
         ]
-    choices.sort(key=lambda columns: (columns[0].says("foreign"), len(_gaps(ledger, columns))))
+    choices.sort(
+        key=lambda columns: (columns[0].is_foreign, len(_gaps(ledger, columns)), _is_mixed(ledger, columns))
+    )
     return [each for each in choices if not _mostly_nought(ledger, each)] or choices
+
+
+def _is_mixed(ledger: Ledger, columns: tuple[Column, ...]) -> bool:
+    """Amounts in several currencies are those of the purchases, if another column has them in one."""
+    return len(set(ledger.currencies(columns[0])) - {None}) > 1
 
 
 def _mostly_nought(ledger: Ledger, columns: tuple[Column, ...]) -> bool:
@@ -86,7 +94,7 @@ def _echoes(ledger: Ledger, column: Column, pair: tuple[Column, ...]) -> bool:
 
 def _rank(column: Column) -> tuple[bool, ...]:
     likely = (column.says("net"), column.says("settled"), bool(currency_in(column.heading)))
-    return column.says("foreign"), *(not each for each in likely), not is_one_of(column.heading, column.kind)
+    return column.is_foreign, *(not each for each in likely), not is_one_of(column.heading, column.kind)
 
 
 def _unnamed(ledger: Ledger) -> list[tuple[Column, ...]]:
@@ -183,8 +191,10 @@ def _take_fees(ledger: Ledger, money: Money) -> None:
             money.remarks.append("The file has a column of fees, which was not added to the amounts.")
 
 
-def _refuse_a_tie(first: Money, read: list[Money]) -> None:
-    for other in read:
+def _refuse_a_tie(ledger: Ledger, first: Money, read: list[Money]) -> None:
+    for other in (
+        each for each in read if _is_mixed(ledger, each.columns) == _is_mixed(ledger, first.columns)
+    ):
         alike = len(other.columns) == len(first.columns) and _rank(other.columns[0]) == _rank(
             first.columns[0]
         )
@@ -206,6 +216,7 @@ def _vouch_for(ledger: Ledger, first: Money, choices: list[tuple[Column, ...]]) 
         min(ledger.amounts(each)) < 0 for each in rivals
     ):
         raise refusal(f"Columns {own.at + 1} and {rivals[0].at + 1} may each be the amount", _ADD_HEADINGS)
+    first.guessed = True
     first.remarks.append(
         f"With no headings, column {own.at + 1} was read as the amount. No balance bears it out. "
         f"Is that wrong? {_ADD_HEADINGS}"

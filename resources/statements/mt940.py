@@ -16,7 +16,8 @@ from rules.finance.statement import Balance, Statement, Transaction
 _TAG = re.compile(r"\s*(?:\{.*\{4:)?:(13D?|2[0158][A-Z]?|34F?|6[0-5][A-Z]?|86[A-Z]?|90[CD]|NS):(.*)", re.I)
 _REST_OF_TIME = re.compile(r":[0-5]\d:[0-5]\d(?![\w/-])")
 _END = re.compile(r"-(?:\}.*|XXX)?\s*|\{1:.*")
-_AMOUNT = r"([0-9]{1,18}(?:[,.][0-9]{0,4})?)(?![0-9,.]|\n[0-9]*,[0-9]*[NFS])"
+_GROUPED = r"[0-9]{1,3}(?:(?:[.' ][0-9]{3}){1,5},|(?:[,' ][0-9]{3}){1,5}\.)[0-9]{0,4}"
+_AMOUNT = rf"({_GROUPED}|[0-9]{{1,18}}(?:[,.][0-9]{{0,4}})?)(?![0-9,.]|\n[0-9]*,[0-9]*[NFS])"
 _LINE = re.compile(
     r"(?:20(?=\d{6}[A-Z]))?"  # the century, which a few banks add
     rf"(\d{{6}})(\d{{4}}|\d{{6}})?\s*([RE]?[CD])(?:[A-Z]|[A-Z]{{3}})? *{_AMOUNT}(.*)",
@@ -148,7 +149,9 @@ def _transaction(entry: _Field, told: list[str], page: _Page) -> Transaction:
 
 
 def _amount(digits: str, mark: str) -> Decimal:
-    return exact(Decimal(digits.replace(",", ".")) * (-1 if mark.upper() in _MONEY_OUT else 1))
+    """The last mark is the one for decimals."""
+    plain = re.sub(r"[.,' ](?=.*[.,])", "", digits).replace(",", ".")
+    return exact(Decimal(plain) * (-1 if mark.upper() in _MONEY_OUT else 1))
 
 
 def _day(digits: str) -> date | None:

@@ -113,7 +113,10 @@ def _by_wording(ledger: Ledger, amounts: Amounts) -> Amounts | None:
 
 
 def _all_one_way(ledger: Ledger, column: Column, amounts: Amounts, remarks: list[str]) -> Amounts:
-    if typed := _by_type(ledger, amounts):
+    # To a seller, a "sale" or a "charge" is money in.
+    takings = column.says("net") and any(each.says("fee") for each in ledger.layout.columns)
+    takings = takings and not any(has(text, "paying_out") for text in ledger.texts)
+    if not takings and (typed := _by_type(ledger, amounts)):
         remarks.append(_BY_TYPE)
         return typed
     if ledger.purchases_positive is False or all(cell.startswith("+") for cell in ledger.cells(column)):
@@ -121,7 +124,7 @@ def _all_one_way(ledger: Ledger, column: Column, amounts: Amounts, remarks: list
     hints = [hint(text) for text in ledger.texts]
     doubtful = len(amounts) > _MOST_UNSIGNED or _like_spending(ledger, column)
     income = sum(hints) * 2 >= len(hints) or not _clues(ledger, amounts).in_doubt()
-    if -1 in hints or (doubtful and not income):
+    if not takings and (-1 in hints or (doubtful and not income)):
         raise refusal("No amount has a sign, and nothing else shows which are money out", _NAME_THE_COLUMN)
     remarks.append(f"No amount has a sign, so all were read as money in. {IF_PURCHASES}")
     return amounts

@@ -6,8 +6,9 @@ from decimal import Decimal
 
 from resources.statements.balances import Totals, framed_by_balances
 from resources.statements.columns import Layout
-from resources.statements.days import readings, settle_days
+from resources.statements.days import readings, settle_days, stamped_order
 from resources.statements.descriptions import joined
+from resources.statements.doubts import doubts
 from resources.statements.figures import Figure, currency_in, decimal_mark, figure, value_of
 from resources.statements.ledger import Ledger, negated
 from resources.statements.lines import MONEY, Lines
@@ -15,6 +16,7 @@ from resources.statements.money import Money, money_of
 from resources.statements.ragged import straightened
 from resources.statements.refusal import MEND_LINE, on_lines, refusal
 from resources.statements.rows import MOST_ROWS, Row, Section, looks_booked, sections
+from resources.statements.split_dates import with_whole_dates
 from resources.statements.words import has, is_one_of
 from resources.statements.years import with_years
 from rules.finance.statement import Balance, Statement, Transaction
@@ -36,12 +38,14 @@ def read_tables(
     if any(len(row.cells) > MOST_COLUMNS for rows in sheets for row in rows):
         raise refusal(f"A row has over {MOST_COLUMNS} columns, so the file is no statement")
     remarks: list[str] = []
-    found = [straightened(with_years(each, remarks)) for rows in sheets for each in sections(rows)]
+    parts = (each for rows in sheets for each in sections([*with_whole_dates(rows)]))
+    found = [straightened(with_years(each, remarks)) for each in parts]
     tables = _tables(found, remarks)
     # The order of day and month is one for the whole file.
     dated = [(line.row.line, line.date) for _, _, lines in tables for line in lines.found]
     evidence = (text for section, layout, _ in tables for text in _date_evidence(section, layout))
-    days = iter(settle_days(dated, evidence, order, remarks))
+    stamps = ((line.date, " ".join(line.row.cells)) for _, _, lines in tables for line in lines.found)
+    days = iter(settle_days(dated, evidence, stamped_order(stamps) or order, remarks))
     transactions: list[Transaction] = []
     closing: list[Balance] = []
     totals = Totals(remarks)
@@ -53,7 +57,7 @@ def read_tables(
         booked_on = [next(days) for _ in lines.found]
         ledger = Ledger(layout, lines.found, booked_on, currency_in(preamble), above, purchases_positive)
         money = money_of(ledger, _stated(lines.stated["opening"]))
-        remarks += money.remarks
+        remarks += [*money.remarks, *doubts(ledger, money)]
         read = _transactions(ledger, money, _account(section))
         read, newest = _with_balances(ledger, money, read, totals, remarks)
         if not money.balance and framed_by_balances(read):
