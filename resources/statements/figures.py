@@ -55,7 +55,7 @@ class Figure(NamedTuple):
 
 
 def currency_named(text: str) -> str | None:
-    name = text.strip().upper()
+    name = unicodedata.normalize("NFKC", text).strip().removesuffix(".").upper()
     return name if name in _CODES else _SIGNS.get(name)
 
 
