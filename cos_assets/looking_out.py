@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-from cos_assets.children.peeker import Peek
 from cos_assets.domains.email import EMAIL
 from cos_assets.privileges import confinement_of
 from cos_assets.stages import WORKERS, new_task
@@ -15,6 +14,8 @@ _SECONDS = 50  # Dagster gives a sensor a minute
 
 
 def look_out(home: Home, before: Lookout, at: datetime) -> Lookout | Failure:
+    from cos_assets.children.peeker import Peek  # it brings the IMAP reader, which a run leaves to its child
+
     task = new_task(home, Run(run_id="peek", at=at, trigger=TRIGGER)).model_copy(
         update={"domain": EMAIL.name}
     )

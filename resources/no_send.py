@@ -90,20 +90,25 @@ def scan(folders: Iterable[Path] | None = None, distribution: str = DISTRIBUTION
 
 
 def sending_code(home: Home, _settings: Settings, _run: Run) -> Iterator[Notice]:
-    """The inspection. A pass holds until a version changes; a failure is looked at again for every brief."""
-    versions = installed_versions()
-    with suppress(OSError, ValueError):
-        if _Passed.model_validate_json(home.last_no_send_scan.read_bytes()).versions == versions:
-            return
-    if breaches := _scan_once(tuple(versions.items())):
+    """The inspection."""
+    if breaches := unsettled_breaches(home):
         yield Notice(
             code="can_send",
             text=f"The installed code may be able to send mail or messages: {described(breaches)}. "
             "Reinstall cos from a source that you trust, then run: cos doctor",
         )
-        return
-    with suppress(OSError):
-        write_atomically(home.last_no_send_scan, _Passed(versions=versions).model_dump_json())
+
+
+def unsettled_breaches(home: Home) -> list[Breach]:
+    """A pass holds until a version changes; a failure is looked at again for every brief."""
+    versions = installed_versions()
+    with suppress(OSError, ValueError):
+        if _Passed.model_validate_json(home.last_no_send_scan.read_bytes()).versions == versions:
+            return []
+    if not (breaches := _scan_once(tuple(versions.items()))):
+        with suppress(OSError):
+            write_atomically(home.last_no_send_scan, _Passed(versions=versions).model_dump_json())
+    return breaches
 
 
 def described(breaches: list[Breach]) -> str:

@@ -30,10 +30,11 @@ def run(at: datetime, as_json: bool) -> None:
     home = Home.existing()
     # Left to itself a run reads the clock once it has the lock, so waiting can't date it in the past.
     given = at_was_given()
-    with working("Transcribing"):
-        from cos_assets.children.readiness import prepare_stages
+    from cos_assets.children.readiness import prepare_stages, scan_ahead
 
-        prepare_stages()
+    prepare_stages()
+    await_scan = scan_ahead(home)
+    with working("Transcribing"):
         from cos_assets.transcription import transcribe_quietly
         from resources.config import load_config
 
@@ -42,6 +43,7 @@ def run(at: datetime, as_json: bool) -> None:
     with working("Reading, judging and verifying"):
         from cos_assets.launch import launch_brief
 
+        await_scan()
         receipt = launch_brief(home, at if given else None)
     print_brief(home, receipt, as_json)
 

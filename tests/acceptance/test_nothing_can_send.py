@@ -1,6 +1,7 @@
 """Nothing that is installed can send, and the stages that hold mail have nowhere to send it."""
 
 import json
+import os
 import socket
 import sys
 from dataclasses import replace
@@ -10,9 +11,10 @@ from pathlib import Path
 import pytest
 
 from cos_assets import stages
+from cos_assets.children.readiness import scan_ahead
 from resources import no_send
 from resources.confinement import landlock
-from rules.records.run import Stage
+from rules.records.run import Breach, Stage
 from tests.support.installation import NOW
 from tests.support.messages import message
 from tests.support.planted_packages import plant
@@ -71,6 +73,17 @@ def test_a_pass_is_remembered_for_those_versions(installation, monkeypatch):
     assert remembered["personal-cos"] == metadata.version("personal-cos")
     monkeypatch.setattr(no_send, "_scan_once", None)
     assert installation.run()["warnings"] == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="there are workers only on Linux")
+@pytest.mark.parametrize("breaches", [[], [Breach(subject="segno.py", reason="imports smtplib")]])
+def test_a_scan_made_ahead_of_the_first_brief_settles_only_a_pass(installation, monkeypatch, breaches):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1})
+    monkeypatch.setattr(no_send, "_scan_once", lambda _: breaches)
+    assert scan_ahead(installation.home)()
+    assert installation.home.last_no_send_scan.exists() != bool(breaches)
+    installation.run()
+    assert ("can_send" in installation.warning_codes()) == bool(breaches)
 
 
 @needs_landlock
