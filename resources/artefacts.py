@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
@@ -22,6 +22,8 @@ from rules.records.run import ArtefactRef, Breach, Manifest, Run, Summary
 
 R = TypeVar("R", bound=Record)
 MANIFEST = "manifest.json"
+_LARGE_BYTES = 4 * 2**20
+_RECALLED_SECONDS = 5
 
 
 class DamagedArtefact(CosError):
@@ -87,7 +89,7 @@ class Artefact:
 
 def file_fault(home: Home, path: Path, digest: str) -> Breach | None:
     try:
-        found = file_sha256(path)
+        found = _current_sha256(path)
         is_intact = found == digest or is_entombed(home, path, digest, found)
         reason = None if is_intact else "has changed since it was written"
     except FileNotFoundError:
@@ -95,6 +97,27 @@ def file_fault(home: Home, path: Path, digest: str) -> Breach | None:
     except OSError as error:
         reason = f"can't be read ({error.strerror})"
     return Breach(subject=home.relative(path), reason=reason) if reason else None
+
+
+def _current_sha256(path: Path) -> str:
+    """A stage asks about one file several times in a row. A large one is read again if it was touched."""
+    status = path.stat()
+    if status.st_size < _LARGE_BYTES:
+        return file_sha256(path)
+    marks = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return _recalled_sha256(path, marks, time.monotonic() // _RECALLED_SECONDS)
+
+
+@lru_cache(maxsize=32)
+def _recalled_sha256(path: Path, *_while_unchanged: object) -> str:
+    return file_sha256(path)
+
+
+@cache
+def product_version() -> str:
+    from importlib.metadata import version  # slow to import, and most commands only read
+
+    return version("personal-cos")
 
 
 @dataclass(frozen=True)
@@ -164,8 +187,6 @@ class Draft:
             return sum(bool(file.write(line)) for line in lines)
 
     def commit(self, summary: Summary, inputs: Iterable[Artefact] = ()) -> Artefact:
-        from importlib.metadata import version  # slow to import, and most commands only read
-
         chain, home, run = self._chain, self._chain.home, self._run
         partition = run.history.start.isoformat() if run.history else ""
         files = sorted(self.folder.iterdir())
@@ -173,7 +194,7 @@ class Draft:
             sync(path)
         manifest = Manifest(
             component=chain.name,
-            version=version("personal-cos"),
+            version=product_version(),
             run=run,
             seconds=round(time.monotonic() - self._began, 3),
             previous=next((ref for ref in chain.links.newest_first() if ref.partition == partition), None),

@@ -5,14 +5,14 @@ All of it is the installed package's own. Nothing here may touch a data home.
 
 import importlib
 from datetime import date
-from importlib.metadata import version
 
+from resources.artefacts import product_version
 from resources.language_packs import claim_words
 from resources.rule_packs import email_judge
 from rules.email.envelope import MailContent
 from rules.records.settings import Settings
 
-version("personal-cos")  # every manifest names it, and the first search lists all that is installed
+product_version()
 importlib.import_module("resources.imap.reader")
 claim_words()
 email_judge(Settings())[0].signs(

@@ -1,7 +1,10 @@
+import os
+
 import pytest
 
-from resources.artefacts import Chain
+from resources.artefacts import Chain, file_fault
 from resources.audit import spot_check
+from resources.files import file_sha256
 from resources.home import Home
 from rules.records.run import ArtefactRef
 
@@ -20,3 +23,14 @@ def test_the_rolling_audit_comes_round_to_every_artefact(tmp_path, length):
             assert len(breaches) == min(length, 18)
             checked.update(breach.subject for breach in breaches)
         assert len(checked) == length
+
+
+def test_a_large_file_that_changes_just_after_its_check_is_caught(tmp_path):
+    home, path = Home(tmp_path), tmp_path / "envelopes.jsonl"
+    path.write_bytes(bytes(5_000_000))
+    digest, before = file_sha256(path), path.stat()
+    assert file_fault(home, path, digest) is None
+    while path.stat().st_ctime_ns == before.st_ctime_ns:
+        path.write_bytes(b"x" * before.st_size)
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert file_fault(home, path, digest).reason == "has changed since it was written"
