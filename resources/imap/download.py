@@ -57,23 +57,24 @@ class Download:
         self._drops: Counter[int] = Counter()
         self._headings: dict[int, _Heading] = {}  # of the messages whose text has not come
         self._second_tries = _SECOND_TRIES
+        self._numbering = f"{folder.key}/{series}"
 
     def key(self, uid: int) -> str:
-        return f"{self._folder.key}/{self.series}/{uid}"
+        return f"{self._numbering}/{uid}"
 
     def accounted_for(self, uids: Iterable[int]) -> set[int]:
         found: set[int] = set()
         for batch in syntax.uid_batches(uids, 10 * _BATCH):
-            located = self._destination.intake.located([self.key(uid) for uid in batch])
-            found.update(uid for uid in batch if self.key(uid) in located)
+            by_key = {self.key(uid): uid for uid in batch}
+            found.update(by_key[key] for key in self._destination.intake.located(by_key))
         return found
 
     def fetch(self, connection: Connection, uids: set[int]) -> None:
         """Messages that have given trouble go last and alone, so that they can't hold up the rest."""
         wanted = uids - self.accounted_for(uids) - self.drafts
         before = self._destination.undelivered_before
-        suspects = {uid for uid in wanted if self._drops[uid]}
-        suspects.update(sorted(uid for uid in wanted if self.key(uid) in before)[:_SECOND_TRIES])
+        suspects = wanted.intersection(+self._drops)
+        suspects.update(sorted(uid for uid in wanted if before and self.key(uid) in before)[:_SECOND_TRIES])
         alone = ([uid] for uid in sorted(suspects) if self._drops[uid] < 2)
         with self._destination.mail.in_bulk():
             for batch in (*syntax.uid_batches(wanted - suspects, _BATCH), *alone):
