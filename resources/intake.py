@@ -9,6 +9,7 @@ from typing import TextIO
 
 from resources import layout
 from resources.seen_index import SeenIndex, keys_of
+from resources.sources import EnvelopeLine
 from rules.records.base import line_of, sha256
 from rules.records.coverage import Outcome, Sighting
 from rules.records.envelope import Envelope
@@ -27,11 +28,10 @@ class Collection:
         earlier = self._index.rank(key)
         return earlier is not None and earlier >= rank
 
-    def add(self, sighting: Sighting, envelope: Envelope | None = None) -> None:
-        self.add_line(sighting, line_of(envelope) if envelope else b"")
-
-    def add_line(self, sighting: Sighting, envelope: bytes) -> None:
-        self._envelopes.write(envelope.decode())
+    def add(self, sighting: Sighting, envelope: Envelope | EnvelopeLine | None = None) -> None:
+        if envelope:
+            line = envelope.line if isinstance(envelope, EnvelopeLine) else line_of(envelope)
+            self._envelopes.write(line.decode())
         self._sightings.write(line_of(sighting).decode())
         for key in keys_of(sighting):
             self._this_run[key] = max(sighting.rank, self._this_run.get(key, 0))
@@ -63,29 +63,23 @@ class SourceIntake:
         return self._collected.has_seen(f"party {_short_hash(party)}")
 
     def store(
-        self, envelope: Envelope, locator: str, fingerprint: str, rank: int, parties: Iterable[str] = ()
-    ) -> None:
-        self.store_line(envelope.source_id, line_of(envelope), locator, fingerprint, rank, parties)
-
-    def store_line(
         self,
-        source_id: str,
-        line: bytes,
+        envelope: Envelope | EnvelopeLine,
         locator: str,
         fingerprint: str,
         rank: int,
         parties: Iterable[str] = (),
     ) -> None:
-        known = self._collected.has_seen(f"id {source_id}", rank)
+        known = self._collected.has_seen(f"id {envelope.source_id}", rank)
         sighting = Sighting(
             locator=self._place(locator),
             fingerprint=fingerprint,
             outcome=Outcome.DUPLICATE if known else Outcome.STORED,
             rank=rank,
-            source_id=source_id,
+            source_id=envelope.source_id,
             parties=tuple(_short_hash(party) for party in parties if not self.knows(party)),
         )
-        self._collected.add_line(sighting, b"" if known else line)
+        self._collected.add(sighting, None if known else envelope)
         self.counts[sighting.outcome] += 1
 
     def pass_over(self, outcome: Outcome, locator: str, fingerprint: str, rank: int) -> None:

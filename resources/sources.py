@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any, Protocol, TypedDict
+from typing import Any, NamedTuple, Protocol, TypedDict
 
 from resources.home import Home
 from rules.records.coverage import Outcome, SourceReport
@@ -13,6 +13,13 @@ from rules.records.settings import Settings, Source
 FIRST_LOOK_BACK = timedelta(days=7)
 
 Cursor = dict[str, Any]  # JSON, in a shape that only the reader knows
+
+
+class EnvelopeLine(NamedTuple):
+    """An envelope as its `line_of`, so that one which comes from a worker need not be parsed again."""
+
+    source_id: str
+    line: bytes
 
 
 class Intake(Protocol):
@@ -32,20 +39,14 @@ class Intake(Protocol):
         """Whether a stored record named this address among its `parties`."""
 
     def store(
-        self, envelope: Envelope, locator: str, fingerprint: str, rank: int, parties: Iterable[str] = ()
-    ) -> None:
-        """Stores the envelope, or only notes a duplicate if its id is known."""
-
-    def store_line(
         self,
-        source_id: str,
-        line: bytes,
+        envelope: Envelope | EnvelopeLine,
         locator: str,
         fingerprint: str,
         rank: int,
         parties: Iterable[str] = (),
     ) -> None:
-        """`store`, for a reader that has the envelope's `line_of`."""
+        """Stores the envelope, or only notes a duplicate if its id is known."""
 
     def pass_over(self, outcome: Outcome, locator: str, fingerprint: str, rank: int) -> None: ...
 

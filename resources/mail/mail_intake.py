@@ -10,7 +10,7 @@ from resources.mail.headers import Headers, read_headers
 from resources.mail.normalizer import Normalizer, Origin
 from resources.mail.structure import Part, RawMail
 from resources.own_secrets import own_secret
-from resources.sources import Assignment, Intake
+from resources.sources import Assignment, EnvelopeLine, Intake
 from resources.workers import Workers
 from rules.email.boundary import Side, side_of
 from rules.email.envelope import FolderRole, MailEnvelope, MailLocator, Withheld, with_known_sender
@@ -23,11 +23,8 @@ _RANKS = {FolderRole.MAIL: 1, FolderRole.SENT: 2}
 
 
 class _Normalized(NamedTuple):
-    """All that storing needs, so that an envelope which comes from a worker is not parsed again."""
-
+    envelope: MailEnvelope | EnvelopeLine  # the second, once it has crossed from a worker
     key: str
-    source_id: str
-    line: bytes
     rank: int
     is_readable: bool
     parties: list[str]
@@ -38,7 +35,16 @@ class _Normalized(NamedTuple):
         content, role = envelope.content, envelope.source_locator.role
         named = {FolderRole.MAIL: (content.sender,), FolderRole.SENT: content.to + content.cc}.get(role, ())
         is_readable, parties = content.withheld is not Withheld.UNREADABLE, list(filter(None, named))
-        return cls(key, envelope.source_id, line_of(envelope), _rank(role), is_readable, parties, sender)
+        return cls(envelope, key, _rank(role), is_readable, parties, sender)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        assert isinstance(self.envelope, MailEnvelope)
+        return _Normalized, (EnvelopeLine(self.envelope.source_id, line_of(self.envelope)), *self[1:])
+
+    def from_known_sender(self) -> MailEnvelope | EnvelopeLine:
+        if isinstance(self.envelope, EnvelopeLine):
+            return EnvelopeLine(self.envelope.source_id, with_known_sender(self.envelope.line))
+        return self.envelope.model_copy(update={"known_sender": True})
 
 
 class MailIntake:
@@ -122,9 +128,9 @@ class MailIntake:
             self._on_their_way.discard(fingerprint)
             if fingerprint is None or not each.is_readable:
                 # Another copy may be readable, so this one must not stand for it.
-                fingerprint = each.source_id
-            line = with_known_sender(each.line) if self._intake.knows(each.sender) else each.line
-            self._intake.store_line(each.source_id, line, each.key, fingerprint, each.rank, each.parties)
+                fingerprint = each.envelope.source_id
+            envelope = each.from_known_sender() if self._intake.knows(each.sender) else each.envelope
+            self._intake.store(envelope, each.key, fingerprint, each.rank, each.parties)
 
     def _passes_over_work(self, headers: Headers, key: str, role: FolderRole) -> bool:
         if side_of(headers.correspondents, self._settings) is not Side.WORK:
