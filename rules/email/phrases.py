@@ -8,12 +8,12 @@ from itertools import product
 from math import prod
 from operator import itemgetter
 
-import ahocorasick
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 Span = tuple[int, int]
 Hit = tuple[int, int, tuple[str, ...]]  # a phrase's start and end, and the lists that hold it
 
-_END = itemgetter(1)
+_FORM, _END = itemgetter(0), itemgetter(1)
 _HIDING = "other_sense"
 _MOST_FORMS = 2000
 _CHOICE = re.compile(r"\(([^()]*)\)")
@@ -95,17 +95,26 @@ class PhraseFinder:
                     names = names_of.setdefault(form, alone)
                     if name not in names:
                         names_of[form] = names + alone
-        self._automaton = ahocorasick.Automaton()
-        add = self._automaton.add_word
-        for form, names in names_of.items():
-            # The text is padded with a space, which moves each end by one.
-            add(form, (len(form) - (form[0] == " "), form[-1] == " ", names))
-        self._automaton.make_automaton()
+        self._automaton = BytesAhoCorasick(
+            [form.encode() for form in names_of], implementation=Implementation.ContiguousNFA
+        )
+        # What to add to a match's ends: the text is padded with a space, and a form's own spaces are no part.
+        self._forms = [
+            ((form[0] == " ") - 1, -1 - (form[-1] == " "), names) for form, names in names_of.items()
+        ]
+        self._hiding = frozenset(number for number, form in enumerate(self._forms) if _HIDING in form[2])
 
     def find(self, folded: str) -> list[Hit]:
         """Each phrase found, in order of their ends, less those inside a longer phrase of other_sense."""
-        found = self._automaton.iter(f" {folded} ")
-        hits = [(end - length, end - trailing, names) for end, (length, trailing, names) in found]
+        found = self._automaton.find_matches_as_indexes(f" {folded} ".encode(), overlapping=True)
+        forms = self._forms
+        hits = [
+            (start + first, end + last, names)
+            for number, start, end in found
+            for first, last, names in [forms[number]]
+        ]
+        if self._hiding.isdisjoint(map(_FORM, found)):
+            return hits
         hidden: set[Hit] = set()
         for start, end, _ in [hit for hit in hits if _HIDING in hit[2]]:
             nearby = hits[bisect_right(hits, start, key=_END) : bisect_right(hits, end, key=_END)]
