@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date
+from decimal import Decimal
 
 from rules.dates import FoundDate
 from rules.email.deadline import earliest, is_deadline
@@ -12,14 +13,21 @@ _MOST = 40
 
 
 def nothing_owed(reading: Reading) -> bool:
-    """A statement keeps its due date when every sum on it is nil, or the one labelled as owed is a credit."""
+    """A statement keeps its due date when its sums are nil or paid off, or the one owed is a credit."""
     if reading.spans.keys().isdisjoint(("owed_label", "due_label")):
         return False
     amounts = reading.all_amounts[:_MOST]
     owed = [each for each in amounts if reading.before("owed_label", each.start, 1)] or amounts
     if any(each.value < 0 for each in owed):
         return all(each.value <= 0 for each in owed)
-    return bool(amounts) and all(each.value == 0 for each in amounts)
+    if not amounts or any(each.value for each in amounts if each is amounts[-1] or each is owed[-1]):
+        return False
+    return _cancel_out([abs(each.value) for each in amounts if each.value], labelled=owed is not amounts)
+
+
+def _cancel_out(sums: list[Decimal], *, labelled: bool) -> bool:
+    """Whether the sums above a nil "amount due" are a total and its payment."""
+    return not sums or (labelled and len(sums) > 1 and sums[-1] in (sums[-2], sum(sums[:-1])))
 
 
 def paid_on(reading: Reading, matched: Iterable[Span], sent_on: date) -> FoundDate | None:

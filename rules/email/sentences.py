@@ -17,7 +17,7 @@ _LONGEST_CELL, _LONGEST_ROW = 34, 120  # characters
 _LABEL = re.compile(r"[^\d:]*[^\W\d]")
 _VALUE = re.compile(rf"(?=[^\n\d:]{{0,30}}\d)[^\n:]{{1,{_LONGEST_ROW}}}(?=\n|\Z)")
 _ORDINAL = re.compile(
-    r"(?<![\d.,:/])\d\d?\. (?:Jan|Feb|Mär|Apr|Mai|Ju[nl]|Aug|Sep|Okt|Nov|Dez|Mahn|Rate|Quart)"
+    r"(?<![\d.,:/])\d\d?\. (?:J[aä]n|Feb|Mär|Apr|Mai|Ju[nl]|Aug|Sep|Okt|Nov|Dez|Mahn|Rate|Quart)"
 )
 
 
