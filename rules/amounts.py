@@ -41,6 +41,7 @@ _SIGNS: dict[str, str | None] = {
     "Eur": "EUR", "CA$": "CAD", "J$": "JMD", "TT$": "TTD", "RD$": "DOP", "EC$": "XCD", "N$": "NAD",
     "FJ$": "FJD", "BZ$": "BZD", "Bds$": "BBD", "COL$": "COP", "AR$": "ARS", "CL$": "CLP", "$U": "UYU",
     "GH₵": "GHS", "₡": "CRC", "₲": "PYG", "FCFA": None, "F CFA": None, "Ft": "HUF", "Dhs": None,
+    "DH": "MAD",
 }  # fmt: skip
 _BEFORE = {
     **_SIGNS,
@@ -159,6 +160,14 @@ def amount_after_label(text: str, label_end: int) -> FoundAmount | None:
     elif text.startswith(" CR", end):
         end, value = end + 3, -value
     return FoundAmount(text[start:end], start, end, value, None)
+
+
+def bare_amount(text: str, start: int) -> FoundAmount | None:
+    """The number at a place, read as a sum with no currency."""
+    number = _NUMBER.match(text, start)
+    if not number or _NOT_MONEY.match(text, number.end()):
+        return None
+    return FoundAmount(number[0], start, number.end(), _value(number, None), None)
 
 
 def dollar_currency(text: str, sender_domain: str) -> str | None:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from datetime import date, time
 from decimal import Decimal
+from typing import NamedTuple
 
 from rules.dates import FoundDate
 from rules.email import scorer
 from rules.email.balances import falls_due_soon, nothing_owed
-from rules.email.deadline import (
-    earliest,
-)
+from rules.email.choosing import Chooser
+from rules.email.deadline import earliest
 from rules.email.envelope import MailContent
 from rules.email.genre import message_facts
 from rules.email.matching import Matched, Matcher
@@ -21,11 +21,19 @@ from rules.email.reading import Reading
 from rules.email.sender import Sender
 from rules.email.signs import SignReader
 from rules.email.starting import starting_time
-from rules.email.wording import WordWeights, terms
+from rules.email.wording import WordWeights, sign_terms, terms
 from rules.horizons import DEADLINE_KINDS, standing
 from rules.records.base import Visibility
 from rules.records.finding import Kind, Match, Payment
 from rules.records.settings import Horizons
+
+_HINTED = "general.signals"
+
+
+class _Score(NamedTuple):
+    signs: frozenset[str]
+    words: set[str]
+    wording: int  # the points of those words
 
 
 @dataclass(frozen=True)
@@ -58,6 +66,8 @@ class Assessor:
         self._matcher = Matcher(pack.rules)
         self._signs = SignReader(pack.signals)
         self._words = WordWeights(pack.scorer.words)
+        self._legal = WordWeights(pack.scorer.legal)
+        self._chooser = Chooser(pack.scorer)
         self.rules = {rule.id: rule for rule in pack.rules}
 
     def assess(self, opened: Opened, content: MailContent, sender: Sender, sent_on: date) -> Assessment:
@@ -72,6 +82,7 @@ class Assessor:
         )
         if settled := nothing_owed(reading):
             matches = [m for m in matches if m.rule.kind is not Kind.BILL or m.rule.level is Level.ACT]
+            facts |= {"reassured"}
         if not matches and "marketing" in facts:
             return Assessment(unread_language=unread)
         words = terms(reading, content.sender)
@@ -84,36 +95,24 @@ class Assessor:
         )
         if not matches and scorer.verdict(signs, (), self._pack, wording) is Visibility.NOTE:
             return Assessment(unread_language=unread)
-        doubted = scorer.doubted(signs, matches, reading, self._pack, wording)
-        over = [match for match in matches if is_over(reading, match, sent_on)]
-        matches = [match._replace(unsure=True) if match in doubted + over else match for match in matches]
-        due = stated_deadline(reading, matches, sent_on)
-        matches.sort(key=lambda match: self._weight(match, due, sent_on), reverse=True)
-        evidence = [Match(rule_id=m.rule.id, sentence=reading.quote(m.sentences[0])) for m in matches]
-        verdict = scorer.verdict(signs, matches, self._pack, wording)
-        if unread or doubted:
-            verdict = min(verdict, Visibility.REVIEW)
-        raised = None if over or settled else self._raised(reading, verdict, matches, due, sent_on)
-        if raised:
-            best, due = raised
-            matches = [best, *(match for match in matches if match.rule is not best.rule)]
-        if raised or doubted:
-            why = scorer.explained(signs, self._pack.scorer.weights, wording, self._words.heaviest(words))
-            rule_id = "general.signals" if raised else "general.other-sort"
-            evidence.insert(len(matches[0].sentences[:1]), Match(rule_id=rule_id, sentence=why))
-        if not matches:
-            return Assessment(unread_language=unread)
-        first, amount = matches[0], stated_amount(reading, matches, due)
+        matches, due, evidence = self._weighed(opened, matches, _Score(signs, words, wording), sent_on)
+        first = matches[0]
+        amount = stated_amount(reading, matches, due)
+        # What the scorer alone shows can't rise, but its day and its sum tell the reader whether to look.
+        dated = first.rule.binds or first.rule.id == _HINTED
+        if dated and not settled:
+            billed = any(match.rule.kind is Kind.BILL for match in matches)
+            amount = self._chooser.amount(reading, due, amount, billed=billed)
         happens = its_day(reading, first, sent_on)
         return Assessment(
             rules=tuple(match.rule for match in matches),
             unsure=first.unsure,
             about=topic(reading, first),
             evidence=tuple(evidence),
-            due=due if first.rule.binds else None,
+            due=due if dated else None,
             happens=happens,
             starts=starting_time(reading, happens) if happens and first.rule.happens else None,
-            amount=amount.value if amount else None,
+            amount=abs(amount.value) if amount else None,
             currency=amount.currency if amount else None,
             references=references,
             accounts=accounts,
@@ -127,6 +126,48 @@ class Assessor:
         facts = message_facts(opened, content, sender, numbered=any(identifiers(opened.reading)))
         return self._signs.read(opened.reading, facts, sent_on)
 
+    def _weighed(
+        self, opened: Opened, matches: list[Matched], score: _Score, sent_on: date
+    ) -> tuple[list[Matched], FoundDate | None, list[Match]]:
+        """The matches as the score leaves them, the deciding one first, with their deadline and evidence."""
+        reading, (signs, words, wording) = opened.reading, score
+        due = stated_deadline(reading, matches, sent_on)
+        pressing = [match for match in matches if self._weight(match, due, sent_on)[0] is Visibility.ACT]
+        doubted = scorer.doubted(signs, matches, reading, self._pack, wording, pressing=bool(pressing))
+        over = [match for match in matches if is_over(reading, match, sent_on)]
+        if doubted or over:
+            matches = [match._replace(unsure=True) if match in doubted + over else match for match in matches]
+            due = stated_deadline(reading, matches, sent_on)
+        if any(match.rule.binds and not match.rule.happens for match in matches):
+            due = self._chooser.deadline(reading, sent_on, due)
+        matches.sort(key=lambda match: self._weight(match, due, sent_on), reverse=True)
+        evidence = [Match(rule_id=m.rule.id, sentence=reading.quote(m.sentences[0])) for m in matches]
+        verdict = scorer.verdict(signs, matches, self._pack, wording)
+        if opened.languages.unread or doubted:
+            verdict = min(verdict, Visibility.REVIEW)
+        raised = None if over else self._raised(reading, verdict, matches, due, sent_on)
+        if raised:
+            best, due = raised
+            matches = [best, *(match for match in matches if match.rule is not best.rule)]
+        if raised or doubted:
+            why = scorer.explained(signs, self._pack.scorer.weights, wording, self._words.heaviest(words))
+            rule_id = _HINTED if raised else "general.other-sort"
+            evidence.insert(len(matches[0].sentences[:1]), Match(rule_id=rule_id, sentence=why))
+        if self._waits_for_last_week(matches[0], due, sent_on):
+            lists = sign_terms(signs)
+            if self._legal.total(words) + self._legal.added(lists) >= self._pack.scorer.legal_from:
+                matches.insert(0, matches[0]._replace(rule=self.rules["general.legal-wording"]))
+                why = f"Mostly from: {'; '.join(self._legal.heaviest(words | lists))}."
+                evidence.append(Match(rule_id=matches[0].rule.id, sentence=why))
+        return matches, due, evidence
+
+    def _waits_for_last_week(self, match: Matched, due: FoundDate | None, sent_on: date) -> bool:
+        rule = match.rule
+        timed = rule.level in (Level.DEMAND, Level.DATED) and rule.kind is not Kind.LEGAL
+        built_in = not (rule.phrases or rule.senders)
+        days = (earliest(due) - sent_on).days if due else 0
+        return timed and built_in and not match.unsure and days > self._horizons.act
+
     def _raised(
         self,
         reading: Reading,
@@ -139,9 +180,11 @@ class Assessor:
         shown = self._weight(matches[0], due, sent_on) if matches else (Visibility.NOTE, False)
         if verdict <= shown[0]:
             return None
-        options = [Matched(self.rules["general.signals"])]
-        if verdict is Visibility.ACT:
-            due = due or implied_deadline(reading, sent_on)
+        options = [Matched(self.rules[_HINTED])]
+        if verdict is Visibility.REVIEW:
+            due = due or self._chooser.deadline(reading, sent_on, None)
+        else:
+            due = due or self._chooser.deadline(reading, sent_on, implied_deadline(reading, sent_on))
             # A rule that matched in doubt still knows best what the matter is.
             options += [match._replace(unsure=False) for match in matches if match.unsure]
             options.append(Matched(self.rules["general.strong-signals"]))

@@ -72,7 +72,11 @@ class EmailJudge:
 
     def terms(self, content: MailContent, sent_on: date) -> set[str]:
         """The words that the scorer sees in a message, for fitting their weights."""
-        return wording.terms(self._opener.open(content, sent_on).reading, content.sender)
+        return wording.terms(self.reading(content, sent_on), content.sender)
+
+    def reading(self, content: MailContent, sent_on: date) -> Reading:
+        """A message's own words as the rules see them, for fitting the points of its days and sums."""
+        return self._opener.open(content, sent_on).reading
 
     def dates(self, envelope: MailEnvelope) -> list[FoundDate]:
         """Every date in the subject and the text, quoted history included."""

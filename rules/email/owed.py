@@ -9,6 +9,20 @@ from rules.email.reading import Reading
 
 _MOST = 60
 _OF_THE_DAY = 6  # outweighs any label but a total's
+_MONEY_WORDS = (
+    "bill",
+    "card",
+    "duty",
+    "fee",
+    "owed_label",
+    "pay",
+    "payment",
+    "renew",
+    "sum_label",
+    "toll",
+    "total_after",
+    "trial",
+)
 _NUMBER = re.compile(
     r"""[\s:\#.°º(-]{0,4}
         (?: (?:number|no|nr|num|id|n[°ºo]|n\.º|n[uú]mero|ref|reference|is|ist|lautet|est|es|ending(?:\ in)?)\b
@@ -21,6 +35,10 @@ _INVOICE_NUMBER = re.compile(r"INV-?\d[\dA-Z-]{1,29}")
 _DATE_LIKE = re.compile(
     r"\d\d?[/-]\d\d?(?:[/-]\d{2,4})?|(?:19|20)\d\d(?:[/-]\d\d(?:[/-]?\d\d)?)?|\d\d?(?:ST|ND|RD|TH)"
 )
+
+
+def speaks_of_money(reading: Reading) -> bool:
+    return not reading.spans.keys().isdisjoint(_MONEY_WORDS)
 
 
 def sum_at_stake(
@@ -76,6 +94,11 @@ def only_sum(reading: Reading) -> FoundAmount | None:
     names = reading.names(reading.sentence(sums[0].start))
     other = "ultimatum" not in names and not names.isdisjoint(("paid", "condition", "consequence"))
     return None if other or not names.isdisjoint(("refund", "reward", "price_change")) else sums[0]
+
+
+def label_weight(reading: Reading, amount: FoundAmount) -> int:
+    """How strongly the words beside a sum call it owed. It is negative if they call it something else."""
+    return _weight(reading, amount, "owed_label", "paid_label")
 
 
 def _weight(reading: Reading, amount: FoundAmount, label: str, opposite: str) -> int:

@@ -172,6 +172,10 @@ class Scorer(Section):
     weights: dict[str, int]
     certain_from: int = 1000  # in spite of a sign of an offer
     words: dict[int, str] = Field(default_factory=dict)  # by their points; see wording.py
+    legal: dict[int, str] = Field(default_factory=dict)  # the same terms, for a legal matter
+    legal_from: int = 1000
+    days: dict[int, str] = Field(default_factory=dict)  # see surroundings.py
+    sums: dict[int, str] = Field(default_factory=dict)
 
 
 class Pack(Section):

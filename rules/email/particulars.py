@@ -14,26 +14,11 @@ from rules.email.deadline import (
     requested_date,
 )
 from rules.email.matching import Matched
-from rules.email.owed import only_sum, sum_at_stake
+from rules.email.owed import only_sum, speaks_of_money, sum_at_stake
 from rules.email.pack import Level
 from rules.email.phrases import Span
 from rules.email.reading import Reading
 from rules.records.finding import Kind, Payment
-
-_MONEY_WORDS = (
-    "bill",
-    "card",
-    "duty",
-    "fee",
-    "owed_label",
-    "pay",
-    "payment",
-    "renew",
-    "sum_label",
-    "toll",
-    "total_after",
-    "trial",
-)
 
 
 def is_over(reading: Reading, match: Matched, sent_on: date) -> bool:
@@ -63,11 +48,7 @@ def stated_amount(reading: Reading, matches: list[Matched], due: FoundDate | Non
         return sum_at_stake(reading, sentences, paid=not rule.automatic)
     stating = [match for match in matches if match.rule.kind is Kind.BILL]
     if not stating and rule.binds and rule.kind is not Kind.EVENT and "refund" not in reading.spans:
-        about_money = (
-            not reading.spans.keys().isdisjoint(_MONEY_WORDS)
-            or not sentences
-            or any(map(reading.amounts, sentences))
-        )
+        about_money = speaks_of_money(reading) or not sentences or any(map(reading.amounts, sentences))
         stating = matches if about_money else []
     places = [sentence for match in stating for sentence in match.sentences]
     dated = reading.sentence(due.start) if due else None

@@ -111,6 +111,11 @@ class Reading:
             self._names[sentence] = names
         return names
 
+    def lists_ending(self, start: int, end: int) -> set[str]:
+        """The lists with a phrase that ends in a stretch of the text, wherever it begins."""
+        hits = self._hits[bisect_right(self._hits, start, key=_END) : bisect_right(self._hits, end, key=_END)]
+        return {name for _, _, lists in hits for name in lists}
+
     def says(self, sentence: Span, *names: str) -> bool:
         return not self.names(sentence).isdisjoint(names)
 

@@ -10,7 +10,8 @@ from rules.records.base import Visibility
 from rules.records.finding import Kind
 
 _SHOWN = 6
-_TERSE = 100  # characters
+_TERSE = 120  # characters, which give the score too little to go on
+_OVERRULING = 10  # points more, where a rule found a routine notice or something that can wait
 _DEMANDS = ("setback", "near deadline", "ask with near date", "at_once", "stake")
 _PRESSING = {
     Kind.APPOINTMENT: ("setback", "apology", "alternative"),
@@ -21,18 +22,27 @@ _IMPERSONAL = ("circular", "mailshot", "marketing")
 
 
 def doubted(
-    signs: frozenset[str], matches: Sequence[Matched], reading: Reading, pack: Pack, wording: int = 0
+    signs: frozenset[str],
+    matches: Sequence[Matched],
+    reading: Reading,
+    pack: Pack,
+    wording: int = 0,
+    *,
+    pressing: bool = True,
 ) -> list[Matched]:
-    """The matches to hold at review, as the mail is of another sort: an offer, a story or an all-clear."""
+    """The matches that stay at review, as the score is too low to raise them.
+
+    `pressing` matches would be act at once.
+    """
     sure = [match for match in matches if not match.unsure and _may_be_doubted(match.rule, signs)]
-    if not sure or ("demand" in signs and signs.isdisjoint(_IMPERSONAL)):
-        return []
-    least = _least_score(signs, sure, reading, pack)
+    least = _least_score(signs, sure, reading, pack, pressing) if sure else None
     return sure if least is not None and total(signs, pack.scorer.weights) + wording < least else []
 
 
-def _least_score(signs: frozenset[str], sure: Sequence[Matched], reading: Reading, pack: Pack) -> int | None:
-    """The score that the matches need, or None if nothing speaks against them."""
+def _least_score(
+    signs: frozenset[str], sure: Sequence[Matched], reading: Reading, pack: Pack, pressing: bool
+) -> int | None:
+    """The score that the matches need, or None if they hold whatever the rest of the mail reads like."""
     signals, scorer = pack.signals, pack.scorer
     sentences = [each for match in sure for each in match.sentences]
     buried = [each for each in sentences if is_buried(reading, each)]
@@ -40,21 +50,20 @@ def _least_score(signs: frozenset[str], sure: Sequence[Matched], reading: Readin
         return None if signs.isdisjoint(_IMPERSONAL) else scorer.doubt_below
     if buried == sentences:
         return scorer.certain_from
-    asked = "person" in signs and any(match.rule.addressed for match in sure)
     billed = any(
         reading.says(each, "own_payment", "still_owed") and reading.amounts(each) for each in sentences
     )
-    trusted = asked or billed or "record" in signs or {"official", "you"} <= signs
-    # A subject alone may be a pun, and a sentence with no "you" may be about anyone.
-    body = [each for each in sentences if each[0] >= reading.subject[1]]
-    headline = not body and signs.isdisjoint(("individual", "person")) and len(reading.text) > _TERSE
-    suspect = headline or not signs.isdisjoint(signals.doubt_grounds)
-    if signs.isdisjoint(signals.all_clear) and (trusted or not suspect):
+    cleared = not signs.isdisjoint(signals.all_clear)
+    if (billed and not cleared) or ("demand" in signs and signs.isdisjoint(_IMPERSONAL)):
         return None
-    direct = "mailshot" not in signs and any(
-        "you in subject" in signs or reading.says(each, "you", "request") for each in body
-    )
-    return scorer.doubt_below if trusted or direct else scorer.agree_from
+    suspect = cleared or not signs.isdisjoint(signals.doubt_grounds)
+    if not pressing:
+        # A doubted date never rises, and a doubted question doesn't close with its answer.
+        asked = "person" in signs and any(match.rule.addressed for match in sure)
+        return scorer.review_from if cleared or (suspect and not asked) else None
+    if ("record" in signs and not cleared) or (not suspect and len(reading.text) < _TERSE):
+        return None
+    return scorer.agree_from if suspect else scorer.doubt_below
 
 
 def _may_be_doubted(rule: Rule, signs: frozenset[str]) -> bool:
@@ -65,29 +74,44 @@ def _may_be_doubted(rule: Rule, signs: frozenset[str]) -> bool:
 
 def verdict(signs: frozenset[str], matches: Sequence[Matched], pack: Pack, wording: int = 0) -> Visibility:
     """What the signs make of a message. `matches` are in order of visibility."""
-    scorer, signals, first = pack.scorer, pack.signals, matches[0] if matches else None
+    scorer, first = pack.scorer, matches[0] if matches else None
     score = total(signs, scorer.weights) + wording
-    seconded = any(match.unsure and match.rule.binds for match in matches)
-    strong = (seconded or not signs.isdisjoint(signals.act_grounds)) and score >= (
-        scorer.agree_from if seconded and "selling" not in signs else scorer.act_from
-    )
-    if first and first.rule.level is Level.NOTE:
-        # A receipt or a notice of a direct debit has every sign of a bill.
-        suspect = strong and score >= scorer.certain_from and "auto_reply" not in signs
-        return Visibility.REVIEW if suspect else Visibility.NOTE
-    hindered = score < scorer.certain_from and not signs.isdisjoint(signals.act_hindered_by)
-    paid = any(match.rule.kind is Kind.PAYMENT for match in matches) and not any(
-        m.rule.binds for m in matches
-    )
-    barred = hindered or paid or not signs.isdisjoint(signals.act_barred_by)
-    if strong and not barred and not (first and _can_wait(first, signs)):
+    least = _act_from(signs, matches, pack)
+    if least is not None and score >= least:
         return Visibility.ACT
-    if not signs.isdisjoint(signals.act_grounds):
-        shown = score >= scorer.review_from
-    else:
-        hinted = not signs.isdisjoint(signals.review_grounds) or {"near date", "you"} <= signs
-        shown = hinted and 2 * score >= scorer.review_from + scorer.agree_from
-    return Visibility.REVIEW if shown else Visibility.NOTE
+    if first and first.rule.level is Level.NOTE:
+        return (
+            Visibility.REVIEW if _wants_more(signs, pack) and score >= scorer.agree_from else Visibility.NOTE
+        )
+    grounded = not signs.isdisjoint(pack.signals.act_grounds + pack.signals.review_grounds)
+    least = scorer.review_from if grounded or {"near date", "you"} <= signs else scorer.doubt_below
+    return Visibility.REVIEW if score >= least else Visibility.NOTE
+
+
+def _act_from(signs: frozenset[str], matches: Sequence[Matched], pack: Pack) -> int | None:
+    """The score from which the mail is act, if any."""
+    scorer, signals = pack.scorer, pack.signals
+    if "auto_reply" in signs:
+        return None
+    if matches and _can_wait(matches[0], signs):
+        kind = matches[0].rule.kind
+        return None if kind is Kind.BILL else scorer.certain_from + _OVERRULING * (kind is Kind.APPOINTMENT)
+    seconded = any(match.unsure and match.rule.binds for match in matches)
+    routine = any(each.rule.level is Level.NOTE for each in matches) and not any(
+        each.rule.binds for each in matches
+    )
+    if routine:
+        return scorer.certain_from + _OVERRULING if _wants_more(signs, pack) else None
+    if not signs.isdisjoint(signals.act_barred_by + signals.act_hindered_by):
+        return scorer.certain_from
+    if seconded:
+        return scorer.agree_from
+    return scorer.certain_from if signs.isdisjoint(signals.act_grounds) else scorer.act_from
+
+
+def _wants_more(signs: frozenset[str], pack: Pack) -> bool:
+    """A receipt or a notice of a direct debit has every sign of a bill, its near day included."""
+    return "auto_reply" not in signs and not (signs - {"near deadline"}).isdisjoint(pack.signals.act_grounds)
 
 
 def could_raise(found: Collection[str], more: Iterable[str], pack: Pack, wording: int) -> bool:

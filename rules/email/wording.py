@@ -1,14 +1,14 @@
 """What a message's first words add to its score, for mail that uses no phrase of the lists."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from operator import itemgetter
 
 from rules.email.phrases import fold
 from rules.email.reading import Reading
 
-_REACH = 600  # characters
-_STEM = 5  # letters; so cut, most inflections of a word are one term, in each language
+_REACH = 900  # characters
+_STEM = 6  # letters; so cut, most inflections of a word are one term, in each language
 _FEWEST = 40  # a terse message counts as this many terms, lest one of them decide
 _SHOWN = 4
 
@@ -17,10 +17,15 @@ stem = itemgetter(slice(_STEM))
 
 def terms(reading: Reading, address: str) -> set[str]:
     """The opening's stems, each two in a row joined by _, and the words before the sender's @."""
-    opening = reading.folded[: min(_REACH, reading.opening_end)]
+    opening = reading.folded[:_REACH]
     stems = [*map(stem, opening.split())]
     mailbox = fold(address.rpartition("@")[0]).replace("0", " ").split()[:3]
     return {*stems, *map("_".join, pairwise(stems)), *(f"{word}@" for word in mailbox)}
+
+
+def sign_terms(signs: Iterable[str]) -> set[str]:
+    """Signs, for a table that weighs them beside words."""
+    return {f"[{sign}]" for sign in signs if " " not in sign}
 
 
 def share(found: set[str]) -> float:
@@ -35,7 +40,11 @@ class WordWeights:
             self._points.update(dict.fromkeys(line.split(), points))
 
     def total(self, found: set[str]) -> int:
-        return round(sum(filter(None, map(self._points.get, found))) * share(found))
+        return round(self.added(found) * share(found))
+
+    def added(self, found: set[str]) -> int:
+        """The points at their full worth, however many terms there are."""
+        return sum(filter(None, map(self._points.get, found)))
 
     def heaviest(self, found: set[str]) -> list[str]:
         """The terms that most moved the total the way that it went."""

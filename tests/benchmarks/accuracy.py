@@ -1,6 +1,6 @@
 """How well the rules judge labelled mail. Run: python -m tests.benchmarks.accuracy [CASES.jsonl...]
 
-With no file, each fifth of the fitted cases is judged by a scorer that was fitted to the rest.
+With no file, each fifth of the corpus is judged by a scorer that was fitted to all the other cases.
 """
 
 import sys
@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 from fixtures.fit_scorer import examples, fitted_to
-from fixtures.labelled import fitted_cases, read_cases, score
+from fixtures.labelled import corpus, fitted_cases, read_cases, score
 from resources.language_packs import date_reader
 from resources.rule_packs import email_judge
 from rules.email.judge import EmailJudge
@@ -18,8 +18,8 @@ FOLDS = 5
 
 
 def left_out_in_turn(judge):
-    cases = fitted_cases()
-    seen = examples(judge, cases)
+    cases = corpus()
+    seen = examples(judge, fitted_cases() + cases)
     for fold in range(FOLDS):
         left_out = {case.id for case in cases[fold::FOLDS]}
         scorer = fitted_to([each for each in seen if each.case.id not in left_out], judge.pack)

@@ -4,7 +4,9 @@ from datetime import date
 from functools import cache
 
 from fixtures.labelled import Case
+from resources.language_packs import date_reader
 from resources.rule_packs import email_judge
+from rules.email.judge import EmailJudge
 from rules.records.settings import Settings
 
 SENT_ON = date(2026, 3, 9)
@@ -14,6 +16,13 @@ FRIEND = "Ola Berg <ola.berg@home.example>"
 @cache
 def packaged_judge():
     return email_judge(Settings())[0]
+
+
+def with_points(**tables):
+    """The packaged judge, with some of its scorer replaced."""
+    judge = packaged_judge()
+    pack = judge.pack.model_copy(update={"scorer": judge.pack.scorer.model_copy(update=tables)})
+    return EmailJudge(pack, judge._vocabulary, date_reader(), Settings(), judge.hash)
 
 
 def case(text, subject="Hello", sender="Brook Energy <service@brook.example>", **more):

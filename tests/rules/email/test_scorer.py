@@ -3,7 +3,7 @@ import pytest
 from fixtures.labelled import TRIMMINGS, dressed, fitted_cases
 from resources.rule_packs import email_judge
 from rules.records.settings import Settings
-from tests.support.judged import FRIEND, judged, packaged_judge, rule_ids
+from tests.support.judged import FRIEND, judged, packaged_judge, rule_ids, with_points
 
 PUN = "Your payment is overdue!"
 PITCH = "To yourself, that is. Our gorgeous new range is perfect for picnics, and you'll love it."
@@ -67,3 +67,20 @@ def test_a_threat_with_a_near_day_is_shown_without_any_keyword():
 def test_the_day_of_a_threat_is_the_deadline_of_a_demand_that_names_no_other():
     finding = judged("I need your key. If it isn't here on Thursday, we lose the van.", sender=FRIEND)
     assert (finding.visibility, str(finding.due)) == ("act", "2026-03-12")
+
+
+def test_a_question_or_a_bill_that_can_wait_needs_no_score():
+    question, bill = (
+        judged("Are you free for dinner?", sender=FRIEND),
+        judged("Your new bill is ready to view."),
+    )
+    assert (question.kind, bill.kind) == ("question", "bill")
+
+
+def test_no_score_hides_a_match():
+    judge = packaged_judge()
+    never = dict.fromkeys(("doubt_below", "review_from", "agree_from", "act_from", "certain_from"), 999)
+    cases = [case for case in fitted_cases()[::5] if case.expect == "act"]
+    matched = [case for case in cases if not case.judged_by(judge).rule_id.startswith("general.")]
+    deaf = with_points(**never)
+    assert len(matched) > 100 and all(case.judged_by(deaf).visibility != "note" for case in matched)
