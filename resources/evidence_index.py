@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable
 from datetime import UTC, date, datetime
+from typing import TYPE_CHECKING
 
 from resources.home import Home
 from resources.ledger import Ledger
@@ -16,7 +17,9 @@ from rules.items.witnessing import LONG_AGO, series_of
 from rules.records.base import Visibility
 from rules.records.correction import Action, Correction
 from rules.records.finding import Kind
-from rules.records.survey import Survey
+
+if TYPE_CHECKING:
+    from rules.records.survey import Survey
 
 # A piece's number is its place among the ledger's records, from 1. `first` is that of its finding's first.
 # `folded` is how far the matters have got. It is emptied when a ledger turns out to be another.
@@ -107,7 +110,7 @@ class EvidenceIndex:
         chosen = f"SELECT number FROM series WHERE stands_through >= ? OR name {AMONG}"
         return self.where(f"number IN ({chosen})", day.toordinal(), listed(named))
 
-    def for_testimony(self, survey: Survey, at: datetime) -> dict[int, Evidence]:
+    def for_testimony(self, survey: "Survey", at: datetime) -> dict[int, Evidence]:
         """All that `testimony` looks at."""
         found: dict[int, Evidence] = {}
         if lines := [each.source_id for each in survey.witnesses if each.kind is Kind.PAYMENT]:

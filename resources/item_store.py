@@ -27,10 +27,10 @@ from rules.plain_text import one_line
 from rules.records.correction import Action, Correction
 from rules.records.finding import Finding
 from rules.records.settings import Settings
-from rules.records.survey import Survey
 
 if TYPE_CHECKING:
     from rules.records.standing import Standing
+    from rules.records.survey import Survey
 
 T = TypeVar("T")
 
@@ -103,7 +103,7 @@ class ItemStore:
         """The newest piece of each of these series, and of every other that stands on that day."""
         return self._look(lambda index: list(index.last_words(series, day).values()))
 
-    def for_testimony(self, surveys: Iterable[Survey], at: datetime) -> list[Evidence]:
+    def for_testimony(self, surveys: Iterable["Survey"], at: datetime) -> list[Evidence]:
         given = list(surveys)
         found = self._look(lambda index: ChainMap(*(index.for_testimony(survey, at) for survey in given)))
         return [found[number] for number in sorted(found)]
@@ -204,6 +204,7 @@ def _mailed(index: EvidenceIndex) -> list[Correction]:
 def _edition() -> str:
     """Other code may fold the same evidence otherwise, and an upgrade need not change the version."""
     paths = [str(module.__file__) for module in (evidence_index, matter_index)]
-    for folder, _, names in os.walk(Path(rules.__file__).parent):
+    for folder, below, names in os.walk(Path(rules.__file__).parent):
+        below[:] = set(below) - {"__pycache__"}
         paths += (f"{folder}/{name}" for name in names if name.endswith((".py", ".toml")))
     return str([(status.st_size, status.st_mtime_ns) for status in map(os.stat, sorted(paths))])

@@ -5,14 +5,16 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from decimal import Decimal
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rules.items.closing import apply_payment
 from rules.items.evidence import Evidence
 from rules.items.matter import Matter
 from rules.items.naming import name_parts, names_firm, names_issuer, words
 from rules.records.finding import Finding, Payment
-from rules.records.survey import Witness
+
+if TYPE_CHECKING:
+    from rules.records.survey import Witness
 
 BANK_LINE = "bank_line"
 _SHORTEST_REFERENCE = 5
@@ -48,7 +50,7 @@ def marks_of(finding: Finding) -> Iterator[Mark]:
         yield from map(Mark, name_parts(finding.source_citation.sender_name))
 
 
-def could_concern(line: Witness, bill: Evidence) -> bool:
+def could_concern(line: "Witness", bill: Evidence) -> bool:
     finding = bill.finding
     if line.day < bill.dated.date() - timedelta(days=1):
         return False

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, time, timedelta
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from rules.items.bank_lines import BANK_LINE, could_concern
@@ -12,7 +13,9 @@ from rules.items.traits import is_owed
 from rules.records.base import Visibility, sha256
 from rules.records.envelope import Citation
 from rules.records.finding import Finding, Kind, Match
-from rules.records.survey import Survey, Witness
+
+if TYPE_CHECKING:
+    from rules.records.survey import Survey, Witness
 
 WITNESS_RULES = {
     BANK_LINE: "A line of your bank statement.",
@@ -23,7 +26,7 @@ LONG_AGO = timedelta(days=400)
 
 
 def testimony(
-    domain: str, survey: Survey, evidence: Sequence[Evidence], at: datetime, zone: ZoneInfo
+    domain: str, survey: "Survey", evidence: Sequence[Evidence], at: datetime, zone: ZoneInfo
 ) -> Iterator[Finding]:
     if not (survey.witnesses or survey.diary_through):
         return
@@ -37,12 +40,12 @@ def testimony(
         yield from _events(domain, survey, evidence, at, zone)
 
 
-def series_of(event: Witness) -> str:
+def series_of(event: "Witness") -> str:
     return _SERIES + event.source_id
 
 
 def _events(
-    domain: str, survey: Survey, evidence: Sequence[Evidence], at: datetime, zone: ZoneInfo
+    domain: str, survey: "Survey", evidence: Sequence[Evidence], at: datetime, zone: ZoneInfo
 ) -> Iterator[Finding]:
     """An event that has gone by leaves the survey, and stays evidence."""
     known = last_words(evidence)
@@ -65,7 +68,7 @@ def _events(
     yield from withdrawals(stated, coming, _SERIES)
 
 
-def _finding(domain: str, witness: Witness, at: datetime, zone: ZoneInfo) -> Finding:
+def _finding(domain: str, witness: "Witness", at: datetime, zone: ZoneInfo) -> Finding:
     pays = witness.kind is Kind.PAYMENT
     rule_id = BANK_LINE if pays else CALENDAR_EVENT
     # A statement gives no hour, and a payment on the day of its bill came after the bill.
