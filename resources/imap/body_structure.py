@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from resources.imap.syntax import Value, number, word
-from resources.mail.structure import MAX_DEPTH, Part
+from resources.mail.structure import MAX_DEPTH, MAX_PARTS, Part
 
 _MESSAGE_TYPES = ("message/rfc822", "message/global")
 
@@ -11,32 +11,37 @@ _MESSAGE_TYPES = ("message/rfc822", "message/global")
 def mime_tree(structure: Value) -> Part | None:
     """None if the server's description makes no sense."""
     try:
-        return _message_root(structure, "", 0)
+        return _message_root(structure, "", 0, [])
     except ValueError:
         return None
 
 
-def _message_root(node: Value, section: str, depth: int) -> Part:
+def _message_root(node: Value, section: str, depth: int, seen: list[str]) -> Part:
     multipart = isinstance(node, list) and bool(node) and isinstance(node[0], list)
-    return _part(node, section if multipart else _child(section, 1), depth)
+    return _part(node, section if multipart else _child(section, 1), depth, seen)
 
 
-def _part(node: Value, section: str, depth: int) -> Part:
+def _part(node: Value, section: str, depth: int, seen: list[str]) -> Part:
+    """`seen` has the sections so far. They are counted as in a file, so that both read the same."""
     if not isinstance(node, list) or not node:
         raise ValueError
-    return (_multipart if isinstance(node[0], list) else _single_part)(node, section, depth)
+    seen.append(section)
+    return (_multipart if isinstance(node[0], list) else _single_part)(node, section, depth, seen)
 
 
-def _multipart(node: list[Value], section: str, depth: int) -> Part:
+def _multipart(node: list[Value], section: str, depth: int, seen: list[str]) -> Part:
     nodes = list(takewhile(lambda each: isinstance(each, list), node))
     subtype, params, disposition, *_ = [*node[len(nodes) :], None, None, None]
     below = enumerate(nodes if depth < MAX_DEPTH else (), 1)
-    children = tuple(_part(each, _child(section, index), depth + 1) for index, each in below)
+    children = tuple(
+        _part(each, _child(section, index), depth + 1, seen) for index, each in below if len(seen) < MAX_PARTS
+    )
     mime_type = f"multipart/{word(subtype).lower() or 'mixed'}"
-    return Part(section, mime_type, _params(params), "", *_disposition(disposition), children=children)
+    pruned = len(children) < len(nodes)
+    return Part(section, mime_type, _params(params), "", *_disposition(disposition), 0, children, pruned)
 
 
-def _single_part(node: list[Value], section: str, depth: int) -> Part:
+def _single_part(node: list[Value], section: str, depth: int, seen: list[str]) -> Part:
     kind, subtype, params, _id, _description, encoding, size, *rest = node
     if not (isinstance(size, bytes) and size.lstrip(b"-").isdigit()):
         raise ValueError
@@ -45,13 +50,12 @@ def _single_part(node: list[Value], section: str, depth: int) -> Part:
     # Gmail and Exchange sometimes describe an attached message as they would any other file.
     if mime_type in _MESSAGE_TYPES and len(rest) >= 3 and isinstance(rest[0], list):
         if depth < MAX_DEPTH and isinstance(rest[1], list):
-            children = (_message_root(rest[1], section, depth + 1),)
+            children = (_message_root(rest[1], section, depth + 1, seen),)
         rest = rest[3:]
     # Servers disagree on how many plain fields precede the disposition, which is the first list.
     disposition = _disposition(next((each for each in rest if isinstance(each, list)), None))
-    return Part(
-        section, mime_type, _params(params), word(encoding).lower(), *disposition, number(size), children
-    )
+    coding, pruned = word(encoding).lower(), mime_type in _MESSAGE_TYPES and depth >= MAX_DEPTH
+    return Part(section, mime_type, _params(params), coding, *disposition, number(size), children, pruned)
 
 
 def _child(section: str, index: int) -> str:

@@ -8,7 +8,7 @@ from resources.mail.charsets import decode_text
 from resources.mail.encodings import decode_transfer, decode_words
 from resources.mail.headers import header_fields
 from resources.mail.html_text import html_text
-from resources.mail.structure import FORWARDED_HEADER, MAX_DEPTH, Part, RawMail, byte_limit, text_choices
+from resources.mail.structure import FORWARDED_HEADER, Part, RawMail, byte_limit, is_cut, text_choices
 from resources.mail.tidy_text import tidy_line, tidy_text
 
 _META_CHARSET = re.compile(rb"""<meta[^<>]{0,200}?charset\s*=\s*["']?([\w-]+)""", re.I)
@@ -16,6 +16,7 @@ _WHOLE_PAGE = re.compile(r"\s*<(?:!doctype html|html[\s>])", re.I)
 _UUENCODED_FILE = re.compile(r"^begin [0-7]{3} .*\n(?:[ -`]*\n)*+(?:end$)?", re.M)
 _BINARY = re.compile("[\x00-\x08\x0e-\x1a\ufffd]")
 _ENRICHED_TAG = re.compile(r"<param>[^<]*</param>|</?[a-z-]{1,20}>", re.I)
+_FORWARDED = "---------- Forwarded message ----------"
 _PUNCTUATION = ".,:;!?()[]<>*_\"'"
 
 
@@ -37,17 +38,19 @@ def body_text(raw: RawMail, zone: tzinfo) -> str:
     text = "\n\n".join(filter(None, passages))
     if not text and (failed or _has_lost_its_parts(raw.root)):
         raise UnreadableBody
+    # The headers of forwarded messages are not what the message has to say.
+    if all(_is_bare_forward(each) for each in passages if each) and is_cut(raw.root):
+        raise UnreadableBody
     return text
 
 
+def _is_bare_forward(passage: str) -> bool:
+    return passage.startswith(_FORWARDED) and "\n\n" not in passage
+
+
 def _has_lost_its_parts(root: Part) -> bool:
-    """A server that finds no boundary reports one empty part. Parts nested too deeply are lost as well."""
-    if root.is_multipart and [child.size for child in root.children if not child.children] == [0]:
-        return len(root.children) == 1
-    level = [root]
-    for _ in range(MAX_DEPTH):
-        level = [child for part in level for child in part.children]
-    return bool(level)
+    """A server that finds no boundary reports one empty part."""
+    return root.is_multipart and [(child.size, child.children) for child in root.children] == [(0, ())]
 
 
 def _fuller(plain: str, rich: str) -> str:
@@ -96,7 +99,7 @@ def _forwarded_header(header: bytes) -> str:
         for name in ("From", "Date", "Subject", "To", "Cc")
         if name.lower() in fields
     ]
-    return "\n".join(["---------- Forwarded message ----------", *lines])
+    return "\n".join([_FORWARDED, *lines])
 
 
 def _unflowed(text: str, *, delete_space: bool) -> str:

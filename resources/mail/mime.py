@@ -11,11 +11,10 @@ from datetime import datetime
 
 from resources.mail.encodings import decode_parameter
 from resources.mail.headers import header_fields, read_headers
-from resources.mail.structure import MAX_DEPTH, Part, RawMail, byte_limit, text_parts
+from resources.mail.structure import MAX_DEPTH, MAX_PARTS, Part, RawMail, byte_limit, text_parts
 
 MAX_MESSAGE_BYTES = 100_000_000
 
-_MAX_PARTS = 2_000
 _MAX_HEADER_BYTES = 1_000_000
 _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:>?From (?![ \t]*:).*\n)?")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
@@ -93,7 +92,7 @@ def _value_and_parameters(field: str) -> tuple[str, dict[str, str]]:
 class _Splitter:
     def __init__(self, data: bytes) -> None:
         self._data = data
-        self._room = _MAX_PARTS
+        self._room = MAX_PARTS
         self.spans: dict[str, _Span] = {}
 
     def part(
@@ -129,7 +128,9 @@ class _Splitter:
             self.spans[number] = (body, end)
         if mime_type.startswith("text/"):
             size += data.count(b"\n", body, end) - data.count(b"\r\n", body, end)
-        return Part(number, mime_type, params, encoding, disposition, naming, size, tuple(children))
+        has_parts = mime_type.startswith("multipart/") or mime_type == "message/rfc822"
+        pruned = has_parts and (depth >= MAX_DEPTH or len(children) < len(pieces))
+        return Part(number, mime_type, params, encoding, disposition, naming, size, tuple(children), pruned)
 
     def _pieces(self, span: _Span, boundary: str) -> list[_Span]:
         pieces = list(self._between(span, boundary.strip().encode(errors="replace"))) if boundary else []
@@ -141,7 +142,7 @@ class _Splitter:
         data, (position, end) = self._data, span
         marker, opened, count = b"\n--" + boundary, None, 0
         position = max(position - 1, 0)
-        while count < _MAX_PARTS and (found := data.find(marker, position, end)) >= 0:
+        while count < MAX_PARTS and (found := data.find(marker, position, end)) >= 0:
             line_end = data.find(b"\n", found + 1, end)
             position = end if line_end < 0 else line_end
             rest = data[found + len(marker) : position].strip()

@@ -34,6 +34,7 @@ HEADER_FIELDS = (
 )
 
 MAX_DEPTH = 50
+MAX_PARTS = 2_000
 MAX_TEXT_PARTS = 24
 FORWARDED_HEADER = "text/rfc822-headers"
 
@@ -62,6 +63,7 @@ class Part:
     disposition_params: Mapping[str, str] = field(default_factory=dict)
     size: int = 0
     children: tuple["Part", ...] = ()
+    is_pruned: bool = False  # it has more children, which lie past `MAX_DEPTH` or `MAX_PARTS`
 
     @property
     def is_named(self) -> bool:
@@ -110,9 +112,10 @@ def text_choices(root: Part) -> list[list[list[Part]]]:
 
 
 def is_cut(root: Part) -> bool:
-    """Whether the message holds text beyond what `text_parts` and `byte_limit` let through."""
+    """Whether the message may hold text beyond what its tree, `text_parts` and `byte_limit` show."""
     parts = [part for choices in root._all_passages for choice in choices for part in choice]
-    return len(parts) > MAX_TEXT_PARTS or any(part.size > byte_limit(part) for part in parts)
+    is_long = len(parts) > MAX_TEXT_PARTS or any(part.size > byte_limit(part) for part in parts)
+    return is_long or _lacks_parts(root)
 
 
 def attachments(root: Part) -> list[Part]:
@@ -125,6 +128,10 @@ def byte_limit(part: Part) -> int:
     if part.mime_type == FORWARDED_HEADER:
         return _HEADER_BYTES
     return _HTML_BYTES if part.mime_type == "text/html" else _PLAIN_BYTES
+
+
+def _lacks_parts(part: Part) -> bool:
+    return part.is_pruned or any(map(_lacks_parts, part.children))
 
 
 def _is_text(part: Part, first: bool) -> bool:

@@ -32,7 +32,7 @@ _HUGE = 50_000_000_000
 _CONSTANTS = {
     "A message in a file": "mail.mime:MAX_MESSAGE_BYTES",
     "Its header": "mail.mime:_MAX_HEADER_BYTES mail.headers:_MAX_FIELD",
-    "MIME structure": "mail.structure:MAX_DEPTH mail.mime:_MAX_PARTS",
+    "MIME structure": "mail.structure:MAX_DEPTH MAX_PARTS",
     "Text parts": "mail.structure:MAX_TEXT_PARTS _PLAIN_BYTES _HTML_BYTES",
     "Stored text": "mail.normalizer:MAX_TEXT",
     "HTML nesting": "mail.html_text:_MAX_DEPTH",

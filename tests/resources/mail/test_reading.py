@@ -240,6 +240,43 @@ def test_what_cannot_be_read_keeps_its_headers(body):
     assert (content.withheld, content.subject, content.sender) == (Withheld.UNREADABLE, "Bill", "a@b.example")
 
 
+def crowded(count, *first, filler=b"image/png"):
+    return multipart(b"mixed", *first, *[part(filler, b"")] * count, part(PLAIN, b"core"))
+
+
+HELLO, FORWARD = part(PLAIN, b"Hello"), b"Content-Type: message/rfc822\n\nFrom: c@d.example\n"
+AT_THE_LIMITS = {  # the body; then the text that is kept, whether it is cut, and whether it is unreadable
+    "just shallow enough": (multipart(b"mixed", HELLO, nested(49)), "Hello\n\ncore", False, False),
+    "just few enough": (crowded(1997, HELLO), "Hello\n\ncore", False, False),
+    "partly too deep": (multipart(b"mixed", HELLO, nested(50)), "Hello", True, False),
+    "partly too late": (crowded(1998, HELLO), "Hello", True, False),
+    "all too deep": (nested(51), "", False, True),
+    "all too late": (crowded(1999), "", False, True),
+    "after blank parts": (crowded(24, filler=PLAIN), "", False, True),
+    "forwarded too often": (FORWARD * 51 + HELLO, "", False, True),
+}
+
+
+def test_parts_past_a_limit_are_never_dropped_without_a_word(tmp_path):
+    saved = MailFolder(tmp_path / "saved")
+    with Dovecot() as server:
+        for name, (body, *_) in AT_THE_LIMITS.items():
+            raw = HEAD + f"Subject: {name}\n".encode() + body
+            server.deliver(raw, received=NOW - DAY)
+            saved.put(f"{name}.eml", raw)
+        by_imap = Account(server, tmp_path / "imap").collect()
+    for run in (by_imap, saved.collect()):
+        contents = (each.content for each in run.envelopes)
+        read = {c.subject: (c.text, c.text_cut, c.withheld is Withheld.UNREADABLE) for c in contents}
+        assert read == {name: case[1:] for name, case in AT_THE_LIMITS.items()}
+
+
+def test_a_message_whose_only_text_is_past_the_limit_is_for_review(installation, tmp_path):
+    (tmp_path / "late.eml").write_bytes(HEAD + b"Subject: Hello\n" + crowded(1999))
+    judged = json.loads(installation.cos("triage", tmp_path / "late.eml", "--json").stdout)
+    assert (judged["visibility"], judged["reasons"]) == ("review", ["unreadable_message"])
+
+
 @settings(max_examples=200)
 @given(
     st.sampled_from(sorted(BODIES)),
