@@ -9,12 +9,15 @@ from cos_assets.domains.declaration import Domain
 from resources.item_store import ItemStore
 from resources.surveys import latest_survey
 from rules.items.evidence import Evidence
+from rules.items.folded import Folded
+from rules.items.item import Item
 from rules.items.restating import changes, last_words, withdrawals
 from rules.items.witnessing import testimony
 from rules.memory.questions import DomainNotice
 from rules.records.base import Notice
+from rules.records.correction import Correction
 from rules.records.finding import Finding
-from rules.records.survey import Bulletin
+from rules.records.survey import Bulletin, Survey
 
 
 class Surveys:
@@ -23,6 +26,8 @@ class Surveys:
         self._today = task.run.at.astimezone(self._zone).date()
         found = {domain.name: latest_survey(task.home, domain.name) for domain in domains}
         self._verified = {name: survey for name, survey in found.items() if survey}
+        self._domains = domains
+        self._bulletins = {name: survey.bulletins if survey else () for name, survey in found.items()}
         self._unverified = {
             each.domain.name: survey for each in accounts if (survey := each.unverified_survey())
         }
@@ -59,12 +64,22 @@ class Surveys:
         for name, survey in self._verified.items():
             yield from testimony(name, survey, evidence, self._run.at, self._zone)
 
+    def take_fold(self, items: Sequence[Item], corrections: Sequence[Correction], last_brief: int) -> None:
+        """Adds the bulletins that the domains make of this brief's own items."""
+        witnesses = [each for survey in self._verified.values() for each in survey.witnesses]
+        for domain in self._domains:
+            if domain.bulletins:
+                survey = self._verified.get(domain.name) or Survey(day=self._today)
+                folded = Folded(self._today, last_brief, items, corrections, witnesses, survey)
+                by_key = {each.key: each for each in (*survey.bulletins, *domain.bulletins(folded))}
+                self._bulletins[domain.name] = tuple(sorted(by_key.values(), key=lambda each: each.last_day))
+
     def bulletins(self, told: Mapping[str, date]) -> tuple[dict[str, list[Bulletin]], dict[str, date]]:
         """Today's, by domain; and the day on which each that is told only once was first told."""
         today, first_told = self._today, {}
         due: dict[str, list[Bulletin]] = {}
-        for name, survey in self._verified.items():
-            for bulletin in survey.bulletins:
+        for name, bulletins in self._bulletins.items():
+            for bulletin in bulletins:
                 key = f"{name} {bulletin.key}"
                 if not (bulletin.lines and bulletin.first_day <= today <= bulletin.last_day):
                     continue

@@ -9,7 +9,6 @@ from cos_assets.briefing.apart import statuses_apart
 from cos_assets.briefing.arrivals import Arrivals
 from cos_assets.briefing.guard_warnings import guard_warnings
 from cos_assets.briefing.lives import Lives
-from cos_assets.briefing.mailed import mailed_bulletin
 from cos_assets.briefing.remembering import remember_testimony
 from cos_assets.briefing.surveys import Surveys
 from cos_assets.children.afterwards import prepare_answers
@@ -63,11 +62,9 @@ def publish_brief(task: Task, afterwards: Callable[[Task, Sequence[Item]], None]
         store.record(_released(task, store.blocked()), sequence, run.at)
         surveys = Surveys(task, [*enabled, *apart_domains(settings, home)], accounts)
         surveys.record(store, sequence)
-        bulletins, told = surveys.bulletins(before.told)
         items = disagreeing.against_calendar(store.items(settings, run.at, before), surveys.diary_through)
-        today = run.at.astimezone(settings.zone).date()
-        if mailed := mailed_bulletin(store.corrections, items, before.sequence, today):
-            bulletins = {**bulletins, "email": [mailed]}
+        surveys.take_fold(items, store.corrections, before.sequence)
+        bulletins, told = surveys.bulletins(before.told)
         for item in items:
             if (
                 item.state is State.DISMISSED

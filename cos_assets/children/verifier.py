@@ -171,7 +171,7 @@ def _check_survey(
     if faults := surveying.audit():
         # Only their number: Dagster is shown a breach, and a total is the operator's own business.
         breaches.append(Breach(subject="survey", reason=f"{len(faults)} of its figures failed a recount"))
-        own = own.model_copy(update={"bulletins": ()})
+        own = own.model_copy(update={"bulletins": (), "reserved": ()})
     draft.write(layout.SURVEY, own)
     draft.write_all(layout.HOLDINGS, surveying.still_held())
     return breaches

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from resources.home import Home
 from rules.cadence import Every
@@ -14,6 +14,10 @@ from rules.records.base import Notice
 from rules.records.envelope import Envelope
 from rules.records.finding import Finding
 from rules.records.settings import Settings, Source
+
+if TYPE_CHECKING:
+    from rules.items.folded import Folded
+    from rules.records.survey import Bulletin
 
 
 class Judge(Protocol):
@@ -48,6 +52,8 @@ class Domain:
     further_findings: Callable[[Any, Settings, date], Iterable[Finding]] | None = None
     # What an envelope has to tell memory. It is kept once the envelope has been verified.
     testimony: Callable[[Any, Settings], Iterable[Testimony]] | None = None
+    # Those that take this brief's own items, which no survey has seen. One replaces the survey's of its key.
+    bulletins: "Callable[[Folded], Iterable[Bulletin]] | None" = None
     # It has a job, a lock and a schedule of its own, and a brief reads only its last verified survey.
     apart: bool = False
     after_run: Callable[[Home, Settings, datetime], None] | None = None  # under that lock

@@ -1,6 +1,8 @@
 """Personal email."""
 
+from collections.abc import Iterable
 from datetime import timedelta
+from typing import TYPE_CHECKING
 
 from cos_assets.domains.declaration import Domain
 from resources.life.promises import promises_in
@@ -8,6 +10,16 @@ from resources.rule_packs import email_judge
 from rules.email.envelope import FolderRole, MailEnvelope
 from rules.email.guards import secret_breach, work_breach
 from rules.enrichment.model_input import mail_input
+
+if TYPE_CHECKING:
+    from rules.items.folded import Folded
+    from rules.records.survey import Bulletin
+
+
+def _corrected_by_mail(folded: "Folded") -> "Iterable[Bulletin]":
+    from cos_assets.briefing.mailed import mailed_bulletin
+
+    return filter(None, [mailed_bulletin(folded.corrections, folded.items, folded.last_brief, folded.today)])
 
 
 def _searchable(envelope: MailEnvelope) -> bool:
@@ -33,4 +45,5 @@ EMAIL = Domain(
     is_mail=True,
     searchable=_searchable,
     further_findings=promises_in,
+    bulletins=_corrected_by_mail,
 )

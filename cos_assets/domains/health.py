@@ -5,13 +5,13 @@ from resources.life.holdings import Holdings
 from rules.cadence import Every
 from rules.email.boundary import wording_breach
 from rules.health.measurements import HealthEnvelope
-from rules.health.survey import INTEREST, HealthSurveyor
+from rules.health.survey import OWN_FACTS, HealthSurveyor, questions_to_ask
 from rules.life.snapshot import secret_breach
 
-_HOLDINGS = Holdings(INTEREST)
+_HOLDINGS = Holdings(OWN_FACTS)
 
 HEALTH = Domain(
-    name=INTEREST.domain,
+    name=OWN_FACTS.domain,
     label="Health",
     envelope=HealthEnvelope,
     readers={
@@ -27,4 +27,5 @@ HEALTH = Domain(
     blast_radius="Reads its files, facts and visits, and writes only inside the data home.",
     has_own_records=_HOLDINGS.exist,
     own_files=_HOLDINGS.files,
+    bulletins=questions_to_ask,
 )

@@ -14,6 +14,7 @@ from resources.publications import last_standing
 from rules.cadence import Every
 from rules.records.base import sha256
 from rules.records.settings import Settings
+from rules.records.survey import Survey
 
 _PATIENCE = 5  # seconds; a folder on a dead network share must hold up only its own collector
 
@@ -50,6 +51,7 @@ def _stamp(result: Future[str], home: Home, settings: Settings, domain: Domain, 
         places += domain.own_files(home) if domain.own_files else ()
         marks: list[object] = [domain.cadence.period_start(today), version("personal-cos")]
         marks += [settings.model_dump_json(), [place.exists() for place in places]]
+        marks += Survey.model_fields  # a survey in an older form lacks something that the brief reads
         for path in (path for place in places for path in listed(place)):
             status = path.stat()
             marks += [os.fsencode(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns]

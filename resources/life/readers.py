@@ -14,7 +14,7 @@ class ImmigrationReader(SnapshotReader):
 
 
 class HealthReader(SnapshotReader):
-    interest = health.INTEREST
+    interest = health.OWN_FACTS
 
 
 class RelationshipReader(SnapshotReader):

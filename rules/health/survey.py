@@ -1,14 +1,14 @@
 """Refill dates, the saved questions before a visit, and last month's measurements."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import date, timedelta
-from itertools import groupby
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from rules.day_wording import spelt, with_weekday
 from rules.health.measurements import DailyValue, HealthEnvelope, series, spread
 from rules.health.supplies import Supply, is_medication, supplies
-from rules.health.visits import is_clinical, is_question, is_visit, suits, visits
+from rules.health.visits import is_clinical, is_for, is_question, is_visit, visits, visits_among
 from rules.life.overview import Line, Part, by_day, coming, monthly, months, parts
 from rules.life.snapshot import Interest, Snapshot, SnapshotEnvelope
 from rules.life.surveyor import SnapshotSurveyor, fact_citation
@@ -16,10 +16,13 @@ from rules.plain_text import one_line
 from rules.records.finding import Finding, Kind
 from rules.records.survey import Bulletin, Survey
 
+if TYPE_CHECKING:
+    from rules.items.folded import Folded
+
 HEALTH = "health"
-INTEREST = Interest(
-    HEALTH, ledgers=(HEALTH, "medical"), item=is_visit, event=lambda event: is_clinical(event.text)
-)
+# A run stores only the facts, since the items and events that it could read are those of the last brief.
+OWN_FACTS = Interest(HEALTH, ledgers=(HEALTH, "medical"))
+INTEREST = replace(OWN_FACTS, item=is_visit, event=lambda event: is_clinical(event.text))
 
 _BEFORE_A_VISIT = timedelta(days=3)
 _LONG_GONE = timedelta(days=30)  # a supply that had ended this long before it was told is history
@@ -48,7 +51,9 @@ class HealthSurveyor(SnapshotSurveyor):
 
     def look(self, envelope: SnapshotEnvelope, today: date) -> Survey:
         refills = (self._refill(envelope, each, today) for each in self._supplies(envelope.content))
-        return Survey(day=today, findings=tuple(refills), bulletins=tuple(_to_ask(envelope.content, today)))
+        questions = _saved_questions(envelope.content)
+        bulletins = tuple(_to_ask(questions, visits(envelope.content, today), {}))
+        return Survey(day=today, findings=tuple(refills), bulletins=bulletins, reserved=questions)
 
     def overview(self, snapshot: Snapshot, today: date) -> list[Part]:
         booked = visits(snapshot, today)
@@ -109,19 +114,35 @@ def _runs_out(supply: Supply) -> str:
     return f"Refill {name}: the supply runs out"
 
 
-def _to_ask(snapshot: Snapshot, today: date) -> Iterator[Bulletin]:
-    """One for each day with a visit. No question is cut or left out, since this is the list to take along."""
-    questions = list(filter(is_question, snapshot.facts))
-    for day, same_day in groupby(visits(snapshot, today), key=lambda each: each.day or today):
-        booked = list(same_day)
+def questions_to_ask(folded: "Folded") -> Iterator[Bulletin]:
+    """For the visits that other domains tell of, so that the brief that learns of one has its questions."""
+    survey = folded.survey
+    if survey.reserved:
+        booked = by_day(each for each in visits_among(folded.items, folded.witnesses) if each.day)
+        yield from _to_ask(survey.reserved, booked, {each.key: each.lines for each in survey.bulletins})
+
+
+def _saved_questions(snapshot: Snapshot) -> tuple[str, ...]:
+    """No question is cut or left out, since this is the list to take along."""
+    return tuple(
+        f"{one_line(each.statement, 2000)} ({each.fact_id})" for each in snapshot.facts if is_question(each)
+    )
+
+
+def _to_ask(
+    questions: Sequence[str], booked: Sequence[Line], listed: Mapping[str, Sequence[str]]
+) -> Iterator[Bulletin]:
+    """One for each day with a visit. It keeps what is `listed` under its key, for another visit that day."""
+    for day in dict.fromkeys(each.day for each in booked if each.day):
+        key, same_day = f"{HEALTH} questions {day}", [each for each in booked if each.day == day]
         lines = [
-            f"{one_line(each.statement, 2000)} ({each.fact_id})"
+            each
             for each in questions
-            if any(suits(each, visit) for visit in booked)
+            if each in listed.get(key, ()) or any(is_for(each, visit) for visit in same_day)
         ]
         if lines:
             yield Bulletin(
-                key=f"{HEALTH} questions {day}",
+                key=key,
                 heading=f"To ask at your visit on {with_weekday(day)}",
                 lines=(*lines, "Once one is answered: cos memory forget ID"),
                 first_day=day - _BEFORE_A_VISIT,

@@ -1,15 +1,21 @@
 """Visits to a clinician, whichever source tells of them, and the questions saved for each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
+from typing import TYPE_CHECKING
 
 from rules.life.overview import Line, by_day
 from rules.life.snapshot import Snapshot
 from rules.life.wording import any_of
 from rules.memory.fact import MEMORY, Fact, Role
+from rules.records.envelope import Citation
 from rules.records.finding import Kind
 from rules.records.publication import PublishedItem
+from rules.records.survey import Witness
+
+if TYPE_CHECKING:
+    from rules.items.item import Item
 
 _FIELDS = {
     "teeth": any_of("dentist*, dental, orthodont*, hygienist, zahnarzt*, zahnärzt*"),
@@ -37,8 +43,23 @@ def is_clinical(text: str) -> bool:
 
 
 def is_visit(item: PublishedItem) -> bool:
+    return _is_visit(item, item.sources)
+
+
+def visits_among(items: Iterable["Item"], witnesses: Iterable[Witness]) -> Iterator[Line]:
+    """Those that mail, a memo or a calendar tells of."""
+    for item in items:
+        if item.is_live and _is_visit(item, (piece.finding.source_citation for piece in item.evidence)):
+            day = item.happens_on or item.due or min(item.due_candidates, default=None)
+            yield Line(text=item.title, day=day, id=item.id)
+    for each in witnesses:
+        if each.kind is Kind.APPOINTMENT and is_clinical(each.text):
+            yield Line(text=each.text, day=each.day)
+
+
+def _is_visit(item: "Item | PublishedItem", sources: Iterable[Citation]) -> bool:
     booked = item.kind is Kind.APPOINTMENT or "appointment_change" in item.reasons
-    cited = (f"{each.sender_name} {each.subject}" for each in item.sources)
+    cited = (f"{each.sender_name} {each.subject}" for each in sources)
     return booked and item.domain != MEMORY and is_clinical(" ".join([item.title, *cited]))
 
 
@@ -59,8 +80,12 @@ def visits(snapshot: Snapshot, today: date) -> list[Line]:
 
 
 def suits(question: Fact, visit: Line) -> bool:
+    return is_for(question.statement, visit)
+
+
+def is_for(question: str, visit: Line) -> bool:
     """A question that is missed costs more than one too many, so only a plain mismatch leaves it out."""
-    pairs = ((read(question.statement), read(visit.text)) for read in (_fields, _doctors))
+    pairs = ((read(question), read(visit.text)) for read in (_fields, _doctors))
     return not any(asked and seen and asked.isdisjoint(seen) for asked, seen in pairs)
 
 

@@ -43,6 +43,7 @@ class Survey(Record):
     day: date
     findings: tuple[Finding, ...] = ()  # each has a `series`
     bulletins: tuple[Bulletin, ...] = ()
+    reserved: tuple[str, ...] = ()  # lines for a bulletin whose occasion only another domain can tell of
     questions: tuple[Notice, ...] = ()
     witnesses: tuple[Witness, ...] = ()
     diary_through: date | None = None  # up to this day, every event of the operator's is a witness

@@ -6,6 +6,7 @@ from fixtures.week import decisions, health, immigration, learning, relationship
 from resources.config import load_config
 from tests.support.installation import NOW
 from tests.support.messages import OPERATOR, message
+from tests.support.other_sources import OtherSources
 from tests.support.remembering import remember, reported, told
 
 DAY = timedelta(days=1)
@@ -81,16 +82,37 @@ def test_an_overlapping_import_adds_only_its_new_days(installation, tmp_path):
     assert '"c.csv" in scales was not read' in installation.brief()
 
 
-def test_a_visit_that_comes_by_mail_wakes_health_for_the_saved_question(installation):
+def test_the_brief_that_learns_of_a_visit_by_mail_has_the_saved_question(installation):
     remember(installation, "Ask the doctor about the rash")
     installation.run()
     text = "Your appointment with Dr Osei is confirmed for 1 August 2026 at 09:15."
     installation.deliver(
         message("Appointment confirmed", text, sender="Example Clinic <desk@clinic.example>", date=NOW)
     )
-    installation.run(NOW + DAY / 24)
     installation.run(NOW + DAY)
     assert "about the rash" in installation.brief()
+
+
+def test_the_saved_questions_follow_a_calendars_visit_in_the_same_brief(installation):
+    def asked(at):
+        installation.run(at)
+        brief = installation.brief()
+        headings = [line.title() for line in brief.splitlines() if line.startswith("TO ASK")]
+        return [each.removeprefix("To Ask At Your Visit On ") for each in headings], brief
+
+    calendar = OtherSources(installation)
+    remember(installation, "Ask the doctor about the rash")
+    remember(installation, "Ask the dentist about the crown")
+    remember(installation, "Doctor's appointment on 31 July 2026")
+    calendar.events(("Dentist", "20260730T090000"))
+    days, brief = asked(NOW)
+    assert days == ["Thu 30 Jul", "Fri 31 Jul"]
+    assert brief.index("the crown") < brief.index("the rash")
+    calendar.events(("Dentist", "20260731T090000"))
+    days, brief = asked(NOW + DAY / 24)
+    assert (days, brief.count("the crown"), brief.count("the rash")) == (["Fri 31 Jul"], 1, 1)
+    calendar.events(("Dentist", "20260831T090000"))
+    assert "the crown" not in asked(NOW + DAY / 12)[1]
 
 
 def test_a_review_waits_for_its_day_and_an_outcome_ends_it(installation):
