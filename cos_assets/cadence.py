@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from pkgutil import resolve_name
 
 import dagster as dg
 
@@ -18,14 +19,12 @@ from resources.home import Home
 from rules.records.evaluation import Period
 from rules.records.settings import Settings
 from rules.tasks.records import TASK_JOB
-from rules.voice.memo import VOICE
 from schedules.briefs import brief_schedules
 from schedules.evaluations import evaluation_schedules
 from schedules.tasks import task_request, task_schedules
 from sensors.conditions import automation_conditions
 from sensors.direct_senders import direct_senders_sensor
 from sensors.failures import RunWatch
-from sensors.memos import new_memos_sensor
 from sensors.pruning import old_history
 from sensors.reconciling import missed_evaluations_sensor, missed_runs_sensor
 from sensors.staleness import staleness_sensor
@@ -66,11 +65,19 @@ class Cadence:
             missed_tasks_sensor(
                 self.home, TASK_JOB, task_request, self.clock, **_pace(bool(self.settings.tasks))
             ),
-            new_memos_sensor(self.home, **_pace(any(key.path[0] == VOICE for key in self.brief_keys))),
+            *self._declared_sensors(),
             staleness_sensor(self.home, windows, self.clock),
             *RunWatch(self.home, BRIEF_JOB, slow_jobs, run_token, self.clock).sensors(),
             old_history,
             automation_conditions,
+        ]
+
+    def _declared_sensors(self) -> list[dg.SensorDefinition]:
+        begun = {key.path[0] for key in self.brief_keys}
+        return [
+            resolve_name(sensor)(self.home, **_pace(domain.apart or domain.name in begun))
+            for domain in self.domains
+            for sensor in domain.sensors
         ]
 
     def _request_brief(self, trigger: str, slot: datetime | None, run_key: str) -> dg.RunRequest:

@@ -1,6 +1,7 @@
 """The one place that wires everything. Load it with `dagster dev -m cos_assets.definitions`."""
 
 from datetime import date
+from pkgutil import resolve_name
 
 import dagster as dg
 
@@ -17,7 +18,6 @@ from cos_assets.partitions import FIRST_LIVE_DAY, first_day_of
 from cos_assets.personal_model.assets import model_assets, model_job, model_schedule
 from cos_assets.run_resource import ApartRunResource, RunResource
 from cos_assets.tasks.job import task_job
-from cos_assets.transcription_job import transcription_job
 from cos_assets.wiring import unwired
 from resources.config import load_config
 from resources.home import Home
@@ -46,7 +46,7 @@ def build_definitions(
             backup_job(home),
             task_job(home),
             model_job(),
-            transcription_job(home),
+            *(resolve_name(job)(home) for domain in domains for job in domain.jobs),
         ],
         schedules=[
             *cadence.schedules(),

@@ -57,6 +57,9 @@ class Domain:
     # It has a job, a lock and a schedule of its own, and a brief reads only its last verified survey.
     apart: bool = False
     after_run: Callable[[Home, Settings, datetime], None] | None = None  # under that lock
+    # For work that precedes reading, such as transcribing. Each is "module:function", as it needs Dagster.
+    jobs: tuple[str, ...] = ()  # given the home
+    sensors: tuple[str, ...] = ()  # given the home, and a slower pace in `seconds` until the domain has begun
 
     @property
     def is_built_in(self) -> bool:

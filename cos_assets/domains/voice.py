@@ -67,4 +67,6 @@ VOICE = Domain(
     searchable=lambda _envelope: True,
     has_own_records=lambda home: _posted(home).is_dir(),
     is_expected=lambda settings: settings.phone.drop,
+    jobs=("cos_assets.transcription_job:transcription_job",),
+    sensors=("sensors.memos:new_memos_sensor",),
 )
