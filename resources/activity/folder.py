@@ -1,14 +1,16 @@
 """Frames from files: JSON Lines, which may grow, and ActivityWatch exports."""
 
-import io
+import hashlib
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from resources.activity.gate import Gate, store
-from resources.activity.json_text import as_lines, in_utf8, parsed_line, whole_document
+from resources.activity.json_file import records, sole_object
+from resources.activity.json_text import parsed_line
 from resources.file_source import FileSource, listed
 from resources.sources import Assignment, Cursor, Intake
 from rules.activity.activitywatch import Bucket, Watched, buckets_in
@@ -16,7 +18,7 @@ from rules.activity.frames import Shot
 from rules.activity.parsing import capture_of
 from rules.errors import InputError
 from rules.plain_text import counted, one_line
-from rules.records.base import Notice, sha256
+from rules.records.base import Notice
 from rules.records.coverage import SourceReport
 from rules.records.envelope import Envelope
 from rules.retries import FILE_WAITING
@@ -32,6 +34,30 @@ class _Mark(NamedTuple):
     stamp: str = ""
     offset: int = 0
     digest: str = ""
+
+
+class _Reading:
+    """A file's lines, and the mark of those that have been dealt with."""
+
+    def __init__(self, path: Path) -> None:
+        self.lines = records(path)
+        self.offset, self.number, self._hash = 0, 1, hashlib.sha256()
+
+    def count(self, line: bytes) -> None:
+        self.offset += len(line)
+        self.number += line.endswith(b"\n")
+        self._hash.update(line)
+
+    def mark(self, stamp: str) -> _Mark:
+        return _Mark(stamp, self.offset, self._hash.hexdigest())
+
+    def resume(self, mark: _Mark) -> bool:
+        """Passes over what an earlier reading took. False if the file no longer starts with that."""
+        while (owed := mark.offset - self.offset) and (line := next(self.lines, b"")):
+            self.count(line[:owed])
+            if line[owed:]:  # it was the last line, and had no end yet
+                self.lines = chain([line[owed:]], self.lines)
+        return self.mark(mark.stamp) == mark
 
 
 class FrameFolder(FileSource):
@@ -60,52 +86,49 @@ class FrameFolder(FileSource):
         stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
         if mark.stamp == stamp:
             return list(mark)
-        data = _content(path)
-        start = mark.offset if sha256(data[: mark.offset]) == mark.digest else 0
-        document = None if start else whole_document(data)
-        if buckets_in(document) is not None:
+        if _buckets_of(path) is not None:
             self._take_exports(intake)
             return list(_Mark(stamp))
-        if document is not None:
-            data = as_lines(document)
-        end, finished = self._take_lines(path, data, start, intake)
-        return list(_Mark(stamp if finished else "", end, sha256(data[:end])))
+        reading = _Reading(path)
+        if not reading.resume(mark):
+            reading = _Reading(path)
+        finished = self._take_lines(path, reading, intake)
+        return list(reading.mark(stamp if finished else ""))
 
-    def _take_lines(self, path: Path, data: bytes, start: int, intake: Intake) -> tuple[int, bool]:
-        """Returns where the next reading starts, and whether this one reached the end."""
-        lines, end, zone, folder = io.BytesIO(data), start, self.job.settings.zone, path.parent
-        lines.seek(start)
+    def _take_lines(self, path: Path, reading: _Reading, intake: Intake) -> bool:
+        """Returns whether it reached the end."""
+        zone, folder = self.job.settings.zone, path.parent
         shots: list[Shot] = []
-        faults, usable, finished = [], start > 0, True
-        for number, line in enumerate(lines, data.count(b"\n", 0, start) + 1):
+        faults, first_fault, usable, finished = 0, "", reading.offset > 0, True
+        for line in reading.lines:
             try:
                 capture = capture_of(parsed_line(line), zone) if line.strip() else None
             except InputError as error:
                 if _is_half_written(line):
                     break
-                faults.append(f"line {number}: {error}")
+                faults, first_fault = faults + 1, first_fault or f"line {reading.number}: {error}"
             else:
                 if capture and capture.needs_reading and time.monotonic() > self._stop_at:
                     finished = False
                     break
                 usable |= capture is not None
                 shots += self._gate.admitted(capture, folder) if capture else ()
-            end += len(line)
+            reading.count(line)
             if len(shots) >= _HELD:
                 store(shots, self.job, intake)
                 shots = []
         store(shots, self.job, intake)
         if faults and not usable:
-            raise InputError(f"it holds no frame and is no ActivityWatch export ({faults[0]})")
+            raise InputError(f"it holds no frame and is no ActivityWatch export ({first_fault})")
         if faults:
-            name, count = one_line(path.name, 80), counted(len(faults), "line")
+            name, count = one_line(path.name, 80), counted(faults, "line")
             self._warn(
                 "frames_unusable",
-                f'Passed over {count} of "{name}" in {self.job.name}. First was {faults[0]}.',
+                f'Passed over {count} of "{name}" in {self.job.name}. First was {first_fault}.',
             )
         if not finished:
             self._warn(FILE_WAITING, f"More screenshots in {self.job.name} wait for the next run.")
-        return end, finished
+        return finished
 
     def _take_exports(self, intake: Intake) -> None:
         """All together, since one file's tabs may show that another's window was private."""
@@ -128,7 +151,7 @@ class FrameFolder(FileSource):
                 path.suffix.lower() in self.suffixes or path in self.places()
             ):
                 with suppress(OSError, InputError):  # told when that file's turn comes
-                    yield from buckets_in(whole_document(_content(path))) or ()
+                    yield from _buckets_of(path) or ()
 
     def _warn(self, code: str, text: str) -> None:
         if (notice := Notice(code=code, text=text)) not in self.warnings:
@@ -141,7 +164,7 @@ def _is_half_written(line: bytes) -> bool:
     return is_open and not line.endswith(b"\n") and b'"buckets"' not in line[:40]
 
 
-def _content(path: Path) -> bytes:
+def _buckets_of(path: Path) -> list[Bucket] | None:
     if path.stat().st_size > MOST_BYTES:
         raise InputError(f"it is over {MOST_BYTES // 10**6} MB. Split it into smaller files")
-    return in_utf8(path.read_bytes())
+    return buckets_in(sole_object(path))
