@@ -83,10 +83,10 @@ class Assessor:
         if settled := nothing_owed(reading):
             matches = [m for m in matches if m.rule.kind is not Kind.BILL or m.rule.level is Level.ACT]
             facts |= {"reassured"}
-        if not matches and "marketing" in facts:
-            return Assessment(unread_language=unread)
         words = terms(reading, content.sender)
         wording = self._words.total(words)
+        if not matches and "marketing" in facts and wording < self._pack.scorer.review_from:
+            return Assessment(unread_language=unread)
         signs = self._signs.read(
             reading,
             facts,

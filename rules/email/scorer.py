@@ -7,10 +7,10 @@ from rules.email.matching import Matched
 from rules.email.pack import Level, Pack, Rule
 from rules.email.reading import Reading
 from rules.records.base import Visibility
-from rules.records.finding import Kind
+from rules.records.finding import Kind, Payment
 
 _SHOWN = 6
-_TERSE = 120  # characters, which give the score too little to go on
+_TERSE = 120  # characters, which give the score little to go on
 _OVERRULING = 10  # points more, where a rule found a routine notice or something that can wait
 _DEMANDS = ("setback", "near deadline", "ask with near date", "at_once", "stake")
 _PRESSING = {
@@ -18,6 +18,7 @@ _PRESSING = {
     Kind.BILL: _DEMANDS,
     Kind.QUESTION: _DEMANDS,
 }
+_DEADLINES = frozenset({"near deadline", "far deadline"})
 _IMPERSONAL = ("circular", "mailshot", "marketing")
 
 
@@ -61,9 +62,11 @@ def _least_score(
         # A doubted date never rises, and a doubted question doesn't close with its answer.
         asked = "person" in signs and any(match.rule.addressed for match in sure)
         return scorer.review_from if cleared or (suspect and not asked) else None
-    if ("record" in signs and not cleared) or (not suspect and len(reading.text) < _TERSE):
+    if "record" in signs and not cleared:
         return None
-    return scorer.agree_from if suspect else scorer.doubt_below
+    if suspect:
+        return scorer.agree_from
+    return scorer.review_from if len(reading.text) < _TERSE else scorer.doubt_below
 
 
 def _may_be_doubted(rule: Rule, signs: frozenset[str]) -> bool:
@@ -80,9 +83,9 @@ def verdict(signs: frozenset[str], matches: Sequence[Matched], pack: Pack, wordi
     if least is not None and score >= least:
         return Visibility.ACT
     if first and first.rule.level is Level.NOTE:
-        return (
-            Visibility.REVIEW if _wants_more(signs, pack) and score >= scorer.agree_from else Visibility.NOTE
-        )
+        wants = _wants_more(signs, matches, pack)
+        least = scorer.agree_from if wants else scorer.certain_from + 2 * _OVERRULING
+        return Visibility.REVIEW if score >= least else Visibility.NOTE
     grounded = not signs.isdisjoint(pack.signals.act_grounds + pack.signals.review_grounds)
     least = scorer.review_from if grounded or {"near date", "you"} <= signs else scorer.doubt_below
     return Visibility.REVIEW if score >= least else Visibility.NOTE
@@ -101,7 +104,7 @@ def _act_from(signs: frozenset[str], matches: Sequence[Matched], pack: Pack) -> 
         each.rule.binds for each in matches
     )
     if routine:
-        return scorer.certain_from + _OVERRULING if _wants_more(signs, pack) else None
+        return scorer.certain_from + _OVERRULING if _wants_more(signs, matches, pack) else None
     if not signs.isdisjoint(signals.act_barred_by + signals.act_hindered_by):
         return scorer.certain_from
     if seconded:
@@ -109,9 +112,13 @@ def _act_from(signs: frozenset[str], matches: Sequence[Matched], pack: Pack) -> 
     return scorer.certain_from if signs.isdisjoint(signals.act_grounds) else scorer.act_from
 
 
-def _wants_more(signs: frozenset[str], pack: Pack) -> bool:
-    """A receipt or a notice of a direct debit has every sign of a bill, its near day included."""
-    return "auto_reply" not in signs and not (signs - {"near deadline"}).isdisjoint(pack.signals.act_grounds)
+def _wants_more(signs: frozenset[str], matches: Sequence[Matched], pack: Pack) -> bool:
+    """Whether a routine notice asks for something too. A direct debit has a bill's deadline by nature."""
+    collected = any(each.rule.automatic or each.rule.payment is Payment.SCHEDULED for each in matches)
+    grounds = (
+        {*pack.signals.act_grounds} - _DEADLINES if collected else {*pack.signals.act_grounds, *_DEADLINES}
+    )
+    return "auto_reply" not in signs and not signs.isdisjoint(grounds)
 
 
 def could_raise(found: Collection[str], more: Iterable[str], pack: Pack, wording: int) -> bool:
