@@ -13,6 +13,8 @@ from resources.files import make_private
 from rules.errors import CosError
 from rules.plain_text import printable
 
+_PLUGIN_LOADER = "pydantic.plugin._loader"
+
 # Command, then the module that defines it under that name.
 COMMANDS = {
     "demo": "demo",
@@ -114,6 +116,19 @@ def main() -> None:
         _leave(f"cos stopped on an unexpected {type(error).__name__}. Run: cos doctor", 1)
 
 
+class _NoPlugins(ModuleType):
+    """Stands in for pydantic's loader, and gives way to it should a later pydantic want more of it."""
+
+    get_plugins = tuple
+
+    def __getattr__(self, name: str) -> object:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        if sys.modules.get(self.__name__) is self:
+            del sys.modules[self.__name__]
+        return getattr(importlib.import_module(self.__name__), name)
+
+
 def _start_lightly() -> None:
     # Importing makes many objects and no garbage, yet by default they are all searched again and again.
     gc.set_threshold(200_000)
@@ -121,9 +136,7 @@ def _start_lightly() -> None:
     # Looking for these reads every installed package, and one that was found would be shown mail.
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
     # Even so pydantic would import the means of looking, which is a twentieth of a quick command.
-    no_plugins = ModuleType("pydantic.plugin._loader")
-    vars(no_plugins)["get_plugins"] = tuple
-    sys.modules.setdefault(no_plugins.__name__, no_plugins)
+    sys.modules.setdefault(_PLUGIN_LOADER, _NoPlugins(_PLUGIN_LOADER))
 
 
 def _leave(text: str, status: int) -> None:

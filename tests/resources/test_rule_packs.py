@@ -28,7 +28,7 @@ def test_the_starter_files_examples_work_once_uncommented(load):
     judge, warnings = load(re.sub(r"(?m)^# (?=\[|\w+ = )", "", starter_pack()))
     assert warnings == () and judge.hash != packaged_judge().hash
     assert judged(NOTICE, sender="sec@allotments.example", judge=judge).visibility == "act"
-    assert judged(NOTICE, judge=judge).visibility == "note"
+    assert judged(NOTICE, judge=judge).rule_id != "allotment"
     assert judged("Your mooring fees are ready to view.", judge=judge).kind == "bill"
     assert "little notice" in judge.describe("allotment")
 

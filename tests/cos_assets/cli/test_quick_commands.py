@@ -98,3 +98,13 @@ def test_indexing_that_runs_out_of_time_costs_neither_the_brief_nor_a_hit(instal
         slow.setattr(Feeds, "_take_record", lambda *_: signal.raise_signal(signal.SIGALRM))
         assert run_and_prepare(installation)["counts"]["act"] == 1
     assert "email: " in installation.cos("search", "payment").stdout
+
+
+def test_the_stand_in_for_pydantics_plugin_loader_gives_way_when_more_is_wanted_of_it():
+    program = (
+        "from cos_assets.cli import _start_lightly; _start_lightly()\n"
+        "from pydantic.plugin._loader import get_plugins, PYDANTIC_ENTRY_POINT_GROUP as group\n"
+        "print(group, list(get_plugins()))"
+    )
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert done.stdout == "pydantic []\n"
