@@ -61,7 +61,8 @@ def test_a_planted_mistake_is_found(markdown, fault):
     assert [found for each in shown_in(markdown) for found in faults_of(each.words)] == [fault]
 
 
-def test_the_examples_that_only_read_run_on_the_demo(installation, tmp_path):
+def test_the_examples_that_only_read_run_on_the_demo(installation, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # one of them writes a file
     assert {resolve(name.split())[1] for name in _READERS} == _READERS
     installation.home = Home(tmp_path / "demo")
     furnish_week(installation.home, NOW)
