@@ -10,7 +10,6 @@ from rules.records.base import Visibility
 from rules.records.finding import Kind, Payment
 
 _SHOWN = 6
-_TERSE = 120  # characters, which give the score little to go on
 _OVERRULING = 10  # points more, where a rule found a routine notice or something that can wait
 _DEMANDS = ("setback", "near deadline", "ask with near date", "at_once", "stake")
 _PRESSING = {
@@ -62,11 +61,10 @@ def _least_score(
         # A doubted date never rises, and a doubted question doesn't close with its answer.
         asked = "person" in signs and any(match.rule.addressed for match in sure)
         return scorer.review_from if cleared or (suspect and not asked) else None
-    if "record" in signs and not cleared:
+    # A line or two gives the score too little to go on.
+    if ("record" in signs and not cleared) or ("terse" in signs and not suspect):
         return None
-    if suspect:
-        return scorer.agree_from
-    return scorer.review_from if len(reading.text) < _TERSE else scorer.doubt_below
+    return scorer.agree_from if suspect else scorer.doubt_below
 
 
 def _may_be_doubted(rule: Rule, signs: frozenset[str]) -> bool:
@@ -87,14 +85,14 @@ def verdict(signs: frozenset[str], matches: Sequence[Matched], pack: Pack, wordi
         least = scorer.agree_from if wants else scorer.certain_from + 2 * _OVERRULING
         return Visibility.REVIEW if score >= least else Visibility.NOTE
     grounded = not signs.isdisjoint(pack.signals.act_grounds + pack.signals.review_grounds)
-    least = scorer.review_from if grounded or {"near date", "you"} <= signs else scorer.doubt_below
+    least = scorer.review_from if grounded or {"near date", "you"} <= signs else scorer.agree_from
     return Visibility.REVIEW if score >= least else Visibility.NOTE
 
 
 def _act_from(signs: frozenset[str], matches: Sequence[Matched], pack: Pack) -> int | None:
     """The score from which the mail is act, if any."""
     scorer, signals = pack.scorer, pack.signals
-    if "auto_reply" in signs:
+    if "auto_reply" in signs or ("terse" in signs and signs.isdisjoint((*_DEMANDS, "danger"))):
         return None
     if matches and _can_wait(matches[0], signs):
         kind = matches[0].rule.kind

@@ -15,7 +15,7 @@ _TIMES = {2: "twice", 3: "thrice", 5: "throughout"}
 # Real bills carry list headers and offers in their footers, so no fact that rests on those alone is a sign.
 _NO_SIGNS = frozenset({"bulk", "broadcast", "pitch"})
 _MARKS = {"!": "exclamation", "?": "question", '"': "quotation", "“": "quotation", "«": "quotation"}
-_GREETING_LENGTH = 35  # characters
+_GREETING_LENGTH, _TERSE = 35, 120  # characters
 
 _Phrase = tuple[str, int]  # a family, and where one of its phrases ends
 
@@ -156,6 +156,8 @@ def _layout(reading: Reading) -> Iterator[str]:
     for mark, name in _MARKS.items():
         if (at := text.find(mark, 0, reading.lead_end)) >= 0:
             yield f"{name} in subject" if at < subject_end else name
+    if len(text) < _TERSE:
+        yield "terse"
     if reading.folded.find("0000", 0, subject_end) >= 0:
         yield "number in subject"
     if any(amount.value > 0 for amount in reading.amounts((0, reading.opening_end))):

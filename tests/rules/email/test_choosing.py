@@ -27,7 +27,7 @@ def test_the_points_may_bring_a_deadline_forward():
 
 
 def test_a_far_day_with_few_points_does_not_put_off_a_demand():
-    text = "You must repay the $524.00 that we paid you. The new tenants move in on 30 June."
+    text = "You must pay the $524.00 that you owe. The new tenants move in on 30 June."
     doubtful, sure = (judged(text, judge=with_points(days={points: "any"})) for points in (0, 99))
     assert (doubtful.visibility, doubtful.due) == ("act", None)
     assert (sure.visibility, sure.due) == ("review", date(2026, 6, 30))

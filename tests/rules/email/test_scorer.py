@@ -84,3 +84,14 @@ def test_no_score_hides_a_match():
     matched = [case for case in cases if not case.judged_by(judge).rule_id.startswith("general.")]
     deaf = with_points(**never)
     assert len(matched) > 100 and all(case.judged_by(deaf).visibility != "note" for case in matched)
+
+
+@pytest.mark.parametrize("text", ["Yes, any evening.", "Hello there", "Body of message number 3.", "See you"])
+@pytest.mark.parametrize("sender", [FRIEND, "Brook Energy <service@brook.example>"])
+def test_mail_that_says_next_to_nothing_is_a_note(text, sender):
+    assert judged(text, "Hi", sender).visibility == "note"
+
+
+def test_a_short_request_is_act_only_if_something_in_it_presses():
+    assert judged("Can you call me back?", sender=FRIEND).visibility == "review"
+    assert judged("Please call me back immediately.", sender=FRIEND).visibility == "act"
