@@ -108,6 +108,8 @@ def _readable(name: str, finding: "Finding", judge: "EmailJudge") -> str:
     if finding.deadline:
         days = " or ".join(map(str, [finding.due] if finding.due else finding.due_candidates))
         lines.append(f'Due: {days} ("{one_line(finding.due_text)}")')
+    if finding.happens_on:
+        lines.append(f"On: {finding.happens_on}" + (f" at {finding.starts:%H:%M}" if finding.starts else ""))
     lines += finding.remarks
     for match in finding.matched_evidence:
         lines.append(f"{match.rule_id}: {judge.describe(match.rule_id)}")

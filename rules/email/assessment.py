@@ -16,7 +16,15 @@ from rules.email.matching import Matched, Matcher
 from rules.email.opener import Opened
 from rules.email.owed import identifiers
 from rules.email.pack import Level, Pack, Rule
-from rules.email.particulars import implied_deadline, is_over, its_day, stated_amount, stated_deadline, topic
+from rules.email.particulars import (
+    implied_deadline,
+    is_over,
+    its_day,
+    later_hearing,
+    stated_amount,
+    stated_deadline,
+    topic,
+)
 from rules.email.reading import Reading
 from rules.email.sender import Sender
 from rules.email.signs import SignReader
@@ -53,6 +61,7 @@ class Assessment:
     forwarded_from: str = ""  # the address that first sent it
     impersonal: bool = False  # it is chat, or was written for everyone
     starts: time | None = None  # on the day that it happens
+    hearing: FoundDate | None = None  # a day to appear on, after the deadline
 
 
 def is_urgent(rule: Rule, due: FoundDate | None) -> bool:
@@ -111,6 +120,7 @@ class Assessor:
             evidence=tuple(evidence),
             due=due if dated else None,
             happens=happens,
+            hearing=later_hearing(reading, first, due),
             starts=starting_time(reading, happens) if happens and first.rule.happens else None,
             amount=abs(amount.value) if amount else None,
             currency=amount.currency if amount else None,

@@ -5,6 +5,7 @@ from datetime import date
 from rules.amounts import FoundAmount
 from rules.dates import FoundDate
 from rules.email.deadline import earliest, is_near
+from rules.email.owed import label_weight
 from rules.email.pack import Scorer
 from rules.email.reading import Reading
 from rules.email.surroundings import BARE, around_days, around_sums
@@ -50,6 +51,8 @@ class Chooser:
             return labelled
         ranked = [(self._sums.added(terms) + _SUM_LEAD * (each == labelled), each) for each, terms in options]
         points, best = max(ranked, key=lambda entry: entry[0])
+        if labelled and reading.before("least_sum", best.start, 3) and label_weight(reading, labelled) > 0:
+            return labelled  # a card's balance: paying it closes the bill, and the minimum is a part payment
         least = _BARE_SUM if BARE in options[0][1] else _BILLED_SUM if billed else _SUM
         return best if labelled or points >= least else None
 

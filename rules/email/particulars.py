@@ -20,6 +20,8 @@ from rules.email.phrases import Span
 from rules.email.reading import Reading
 from rules.records.finding import Kind, Payment
 
+_SITTINGS = ("attend", "appointment", "court")
+
 
 def is_over(reading: Reading, match: Matched, sent_on: date) -> bool:
     """A change to a trip that has already been made is history."""
@@ -35,6 +37,14 @@ def its_day(reading: Reading, match: Matched, sent_on: date) -> FoundDate | None
     if match.rule.payment is Payment.PAID:
         return paid_on(reading, match.sentences, sent_on)
     return happening_date(reading, match.sentences, sent_on) if match.rule.happens else None
+
+
+def later_hearing(reading: Reading, match: Matched, due: FoundDate | None) -> FoundDate | None:
+    """A court names the day to file by and the day to appear. An item has one deadline, the earlier."""
+    if not due or match.rule.kind is not Kind.LEGAL:
+        return None
+    later = (day for day in reading.opening_dates if not day.relative and earliest(day) > earliest(due))
+    return next((day for day in later if reading.says(reading.sentence(day.start), *_SITTINGS)), None)
 
 
 def topic(reading: Reading, match: Matched) -> str:

@@ -112,6 +112,8 @@ def _remarks(found: Assessment, content: MailContent, *, undated_bill: bool) -> 
     remarks = []
     if found.due and found.due.assumption:
         remarks.append(found.due.assumption)
+    if found.hearing:
+        remarks.append(f'It also names a later day to appear on: "{one_line(found.hearing.text)}".')
     if undated_bill:
         remarks.append("Its due date wasn't read; it may be in an attachment or a portal.")
     if found.unread_language:

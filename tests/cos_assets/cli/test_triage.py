@@ -85,3 +85,8 @@ def test_triage_imports_neither_dagster_nor_pandas(saved):
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout.split()
     assert "rules.email.judge" in loaded and not {"dagster", "pandas"} & set(loaded)
+
+
+def test_the_readable_form_gives_a_moved_appointments_new_time(saved):
+    name = saved("a.eml", "Hi", "Your appointment has been moved to 6 August 2026 at 14:30.")
+    assert "On: 2026-08-06 at 14:30" in CliRunner().invoke(cos, ["triage", name]).output

@@ -99,3 +99,23 @@ def test_a_nil_line_under_a_total_does_not_pay_it():
 )
 def test_a_regional_or_idiomatic_deadline_is_read(text, due):
     assert str(judged(text).due) == due
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Statement balance: £1,284.55\nMinimum payment due: £35.00\nPayment due date: March 19, 2026",
+        "Saldo total: $1,284.55 MXN\nPago mínimo: $35.00 MXN\nFecha límite de pago: 19 de marzo",
+    ],
+)
+def test_a_cards_statement_gives_its_balance_so_that_paying_in_full_closes_it(text):
+    assert str(judged(text, "Your statement").amount) == "1284.55"
+
+
+def test_a_hearing_is_not_lost_behind_the_day_to_file_by():
+    text = "Your hearing is scheduled for April 14, 2026. You must appear in person."
+    both = judged(
+        f"{text} Any documents must be filed by April 7, 2026.", "Notice", "Court <clerk@court.gov>"
+    )
+    assert both.due == date(2026, 4, 7) and '"April 14, 2026"' in both.remarks[0]
+    assert judged(text, "Notice", "Court <clerk@court.gov>").remarks == ()
