@@ -119,3 +119,8 @@ def test_a_hearing_is_not_lost_behind_the_day_to_file_by():
     )
     assert both.due == date(2026, 4, 7) and '"April 14, 2026"' in both.remarks[0]
     assert judged(text, "Notice", "Court <clerk@court.gov>").remarks == ()
+
+
+def test_a_plain_bill_is_no_legal_matter_for_being_called_a_notice():
+    finding = judged("Payment of $120.00 is due by 2026-04-02.", "Notice", "x@example.com")
+    assert (finding.kind, finding.visibility) == ("bill", "review")
