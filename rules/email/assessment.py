@@ -142,8 +142,8 @@ class Assessor:
         """The matches as the score leaves them, the deciding one first, with their deadline and evidence."""
         reading, (signs, words, wording) = opened.reading, score
         due = stated_deadline(reading, matches, sent_on)
-        pressing = [match for match in matches if self._weight(match, due, sent_on)[0] is Visibility.ACT]
-        doubted = scorer.doubted(signs, matches, reading, self._pack, wording, pressing=bool(pressing))
+        pressing = any(self._weight(match, due, sent_on)[0] is Visibility.ACT for match in matches)
+        doubted = scorer.doubted(signs, matches, reading, self._pack, wording, pressing=pressing)
         over = [match for match in matches if is_over(reading, match, sent_on)]
         if doubted or over:
             matches = [match._replace(unsure=True) if match in doubted + over else match for match in matches]

@@ -20,7 +20,7 @@ def nothing_owed(reading: Reading) -> bool:
     owed = [each for each in amounts if reading.before("owed_label", each.start, 1)] or amounts
     if any(each.value < 0 for each in owed):
         return all(each.value <= 0 for each in owed)
-    if not amounts or any(each.value for each in amounts if each is amounts[-1] or each is owed[-1]):
+    if not amounts or amounts[-1].value or owed[-1].value:
         return False
     return _cancel_out([abs(each.value) for each in amounts if each.value], labelled=owed is not amounts)
 

@@ -75,13 +75,13 @@ class EmailJudge:
         return wording.terms(self.reading(content, sent_on), content.sender)
 
     def reading(self, content: MailContent, sent_on: date) -> Reading:
-        """A message's own words as the rules see them, for fitting the points of its days and sums."""
+        """A message's own words, as the rules see them."""
         return self._opener.open(content, sent_on).reading
 
     def dates(self, envelope: MailEnvelope) -> list[FoundDate]:
         """Every date in the subject and the text, quoted history included."""
         content, sent_on = envelope.content, self.sent_on(envelope)
-        return self._opener.open(content, sent_on).reading.read_dates(f"{content.subject}\n\n{content.text}")
+        return self.reading(content, sent_on).read_dates(f"{content.subject}\n\n{content.text}")
 
     def sent_on(self, envelope: MailEnvelope) -> date:
         """The writer's own day, from which "tomorrow" counts."""
@@ -172,7 +172,7 @@ class EmailJudge:
 
     def _sent(self, envelope: MailEnvelope, today: date) -> Finding:
         content = envelope.content
-        reading = self._opener.open(content, self.sent_on(envelope)).reading
+        reading = self.reading(content, self.sent_on(envelope))
         found = (
             self._only("notice.auto-reply") if reading.says(reading.subject, "auto_reply") else Assessment()
         )

@@ -100,10 +100,7 @@ class Reading:
         names = self._names.get(sentence)
         if names is None:
             start, end = sentence
-            hits = self._hits[
-                bisect_right(self._hits, start, key=_END) : bisect_right(self._hits, end, key=_END)
-            ]
-            names = {name for begin, _, lists in hits if begin >= start for name in lists}
+            names = {name for begin, _, lists in self._ending(start, end) if begin >= start for name in lists}
             if self.text.find("?", start, end) >= 0:
                 names.add("question")
             if start < self.subject[1]:
@@ -113,8 +110,7 @@ class Reading:
 
     def lists_ending(self, start: int, end: int) -> set[str]:
         """The lists with a phrase that ends in a stretch of the text, wherever it begins."""
-        hits = self._hits[bisect_right(self._hits, start, key=_END) : bisect_right(self._hits, end, key=_END)]
-        return {name for _, _, lists in hits for name in lists}
+        return {name for _, _, lists in self._ending(start, end) for name in lists}
 
     def says(self, sentence: Span, *names: str) -> bool:
         return not self.names(sentence).isdisjoint(names)
@@ -193,6 +189,9 @@ class Reading:
             return []
         first = bisect_left(everywhere, sentence[0], key=_START_OF)
         return everywhere[first : bisect_left(everywhere, sentence[1], key=_START_OF)]
+
+    def _ending(self, start: int, end: int) -> list[Hit]:
+        return self._hits[bisect_right(self._hits, start, key=_END) : bisect_right(self._hits, end, key=_END)]
 
     def _unbroken(self, start: int, end: int) -> bool:
         """A label may stand on the line above its value."""
