@@ -182,13 +182,14 @@ _DOLLARS = {*_DOLLAR_BY_COUNTRY.values(), "COP"}
 _DOLLAR_MARKS = [sign for sign, meant in _SIGNS.items() if meant in _DOLLARS and not sign.islower()]
 _NOT_IN_MARKS = bytes(byte for byte in range(256) if not (chr(byte).isupper() or chr(byte) == "$"))
 _MARK_CAPITALS = [(mark, mark.encode().translate(None, _NOT_IN_MARKS)) for mark in _DOLLAR_MARKS]
+_AS_A_WORD = "{0}(?<![A-Za-z]{0})(?![A-Za-z])"  # found faster than with the look back first
 
 
 def _dollar_marks(text: str) -> Iterator[str]:
     # The capitals alone are few, so most marks are ruled out without a search of the text.
     capitals = text.encode("latin-1", "ignore").translate(None, _NOT_IN_MARKS)
     for mark, its_capitals in _MARK_CAPITALS:
-        if its_capitals in capitals and re.search(rf"(?<![A-Za-z]){re.escape(mark)}(?![A-Za-z])", text):
+        if its_capitals in capitals and re.search(_AS_A_WORD.format(re.escape(mark)), text):
             yield mark
 
 

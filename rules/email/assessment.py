@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, time
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 
 from rules.dates import FoundDate
@@ -64,6 +65,11 @@ class Assessment:
     hearing: FoundDate | None = None  # a day to appear on, after the deadline
 
 
+@cache
+def _nothing_found(unread_language: str | None) -> Assessment:
+    return Assessment(unread_language=unread_language)
+
+
 def is_urgent(rule: Rule, due: FoundDate | None) -> bool:
     return rule.level is Level.ACT or (rule.level is Level.DEMAND and due is None)
 
@@ -95,7 +101,7 @@ class Assessor:
         words = terms(reading, content.sender)
         wording = self._words.total(words)
         if not matches and "marketing" in facts and wording < self._pack.scorer.review_from:
-            return Assessment(unread_language=unread)
+            return _nothing_found(unread)
         signs = self._signs.read(
             reading,
             facts,
@@ -103,7 +109,7 @@ class Assessor:
             lambda found, more: bool(matches) or scorer.could_raise(found, more, self._pack, wording),
         )
         if not matches and scorer.verdict(signs, (), self._pack, wording) is Visibility.NOTE:
-            return Assessment(unread_language=unread)
+            return _nothing_found(unread)
         matches, due, evidence = self._weighed(opened, matches, _Score(signs, words, wording), sent_on)
         first = matches[0]
         amount = stated_amount(reading, matches, due)

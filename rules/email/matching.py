@@ -51,6 +51,8 @@ class Matcher:
             rule = self._rules[number]
             if not rule.senders or is_listed(address, rule.senders):
                 _collect(found.setdefault(number, {}), rule, pattern, spans, reading, facts, in_message)
+        if not any(found.values()):
+            return []
         matches = [
             Matched(
                 self._rules[n],
@@ -129,18 +131,24 @@ def _fits(
     names = reading.names(sentence)
     if not names.isdisjoint(pattern.not_in_sentence):
         return None
-    unmet = [group for group in pattern.in_sentence if names.isdisjoint(group)]
-    if any(map(_COSTLY.isdisjoint, unmet)) or (
-        "marketing" in facts
+    unmet = []
+    for group in pattern.in_sentence:
+        if names.isdisjoint(group):
+            if _COSTLY.isdisjoint(group):
+                return None
+            unmet.append(group)
+    if (
+        unmet
+        and "marketing" in facts
         and names.isdisjoint(("you", "request", "due"))
-        and bool(unmet)
         and not rule.phrases
         and rule.level is not Level.NOTE
     ):
         return None
-    if not all(_holds(group, reading, sentence) for group in unmet) or _holds(
-        pattern.not_in_sentence, reading, sentence
-    ):
+    for group in unmet:
+        if not _holds(group, reading, sentence):
+            return None
+    if _holds(pattern.not_in_sentence, reading, sentence):
         return None
     concerns = rule.literal or concerns_operator(rule, reading, sentence, facts)
     return concerns and not pattern.loose

@@ -44,6 +44,9 @@ class Level(StrEnum):
     NOTE = "note"
 
 
+_BINDING = frozenset({Level.ACT, Level.DEMAND, Level.DATED})
+
+
 def _phrase(text: str) -> str:
     forms(text)
     return text
@@ -132,7 +135,7 @@ class Rule(Section):
     @property
     def binds(self) -> bool:
         """Whether a date in such mail can be the operator's deadline."""
-        return self.level in (Level.ACT, Level.DEMAND, Level.DATED)
+        return self.level in _BINDING
 
 
 class Senders(Section):

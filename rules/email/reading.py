@@ -16,8 +16,9 @@ from rules.plain_text import one_line
 _END, _START_OF = itemgetter(1), attrgetter("start")
 _LONGEST_PHRASE = 80
 _LABELLED = re.compile(r": |\n\D?\d")
-_DIGITS = re.compile("0+")
+_DIGITS = re.compile("00*")  # a pattern that starts with a plain character is found many times faster
 _OPENING, _FULL_PARAGRAPH, _CUE_REACH = 1500, 60, 26  # characters
+_FOOTERS = ("boilerplate", "list_footer")
 _CLAUSE_MARKS = (", ", "; ", ": ", " - ", "–", "—", "(", ")", "\n\n")
 
 
@@ -42,9 +43,7 @@ class Reading:
         self.spans = dict(spans)
         # "By" is everywhere, and is a cue only before a day.
         for name in ("by", "beyond"):
-            if cues := [
-                (a, b) for a, b in self.spans.pop(name, ()) if self.may_name_a_day(a, b + _CUE_REACH)
-            ]:
+            if name in spans and (cues := self._before_a_day(self.spans.pop(name))):
                 self.spans[name] = cues
         for name in ("promotion", "editorial") if "|" in text else ():
             if prose := [span for span in self.spans.pop(name, ()) if not self.in_menu(*span)]:
@@ -53,31 +52,13 @@ class Reading:
         self._names: dict[Span, set[str]] = {}
         self.subject: Span = (0, text.find("\n"))
         self.read_dates = read_dates
-        self._dollar = dollar
         self._dates: dict[Span, list[FoundDate]] = {}
+        self.opening_end = self._opening_end()
+        self.lead_end = self._lead_end()
+        self.all_amounts = find_amounts(text, dollar=dollar() if "$" in text else None)
 
     def quote(self, sentence: Span) -> str:
         return one_line(self.text[sentence[0] : sentence[1]], 240)
-
-    @cached_property
-    def opening_end(self) -> int:
-        """Where the footer begins, or where a long message has surely made its point."""
-        late = len(self.text) // 5  # some senders put "unsubscribe" at the top as well
-        marks = [
-            a for name in ("boilerplate", "list_footer") for a, _ in self.spans.get(name, ()) if a > late
-        ]
-        footer = self.text.rfind("\n", 0, min(marks)) if marks else -1
-        return min(footer, _OPENING) if footer > self.subject[1] + 2 else _OPENING
-
-    @cached_property
-    def lead_end(self) -> int:
-        """Where the first full paragraph ends. An offer after it may be a mere postscript to a notice."""
-        start = self.subject[1] + 2
-        while 0 <= (end := self.text.find("\n\n", start, _OPENING)) < start + _FULL_PARAGRAPH:
-            if self.text.endswith(".", start, end) or _LABELLED.search(self.text, start, end):
-                break
-            start = end + 2
-        return end if end >= 0 else _OPENING
 
     def in_menu(self, start: int, end: int) -> bool:
         """As "Shop" is in "Home | Shop | Help"."""
@@ -92,15 +73,24 @@ class Reading:
         spans = self.spans.get(name)
         if not spans or spans[0][1] > end or spans[-1][1] <= start:
             return []
-        inside = spans[bisect_right(spans, start, key=_END) : bisect_right(spans, end, key=_END)]
-        return [span for span in inside if span[0] >= start]
+        inside = []
+        for number in range(bisect_right(spans, start, key=_END), len(spans)):
+            span = spans[number]
+            if span[1] > end:
+                break
+            if span[0] >= start:
+                inside.append(span)
+        return inside
 
     def names(self, sentence: Span) -> set[str]:
         """The lists with a phrase in the sentence, and whether it is a question or the subject."""
         names = self._names.get(sentence)
         if names is None:
             start, end = sentence
-            names = {name for begin, _, lists in self._ending(start, end) if begin >= start for name in lists}
+            names = set()
+            for begin, _, lists in self._ending(start, end):
+                if begin >= start:
+                    names.update(lists)
             if self.text.find("?", start, end) >= 0:
                 names.add("question")
             if start < self.subject[1]:
@@ -113,14 +103,17 @@ class Reading:
         return {name for _, _, lists in self._ending(start, end) for name in lists}
 
     def says(self, sentence: Span, *names: str) -> bool:
-        return not self.names(sentence).isdisjoint(names)
+        return not (self._names.get(sentence) or self.names(sentence)).isdisjoint(names)
 
     def has(self, name: str, start: int, end: int) -> bool:
-        spans = self.spans.get(name, ())
-        for number in range(bisect_right(spans, start, key=_END), len(spans)):
-            begin, finish = spans[number]
-            if finish > end or begin >= start:
-                return finish <= end
+        spans = self.spans.get(name)
+        if not spans or spans[0][1] > end or spans[-1][1] <= start:
+            return False
+        number = bisect_right(spans, start, key=_END)
+        while number < len(spans) and spans[number][1] <= end:
+            if spans[number][0] >= start:
+                return True
+            number += 1
         return False
 
     def clause(self, span: Span, sentence: Span) -> Span:
@@ -137,7 +130,8 @@ class Reading:
 
     def before(self, name: str, at: int, words: int) -> Span | None:
         """The list's nearest phrase that ends at most so many words before a place, in its sentence."""
-        if name not in self.spans:
+        spans = self.spans.get(name)
+        if not spans or spans[0][1] > at:
             return None
         for span in reversed(self.within(name, max(0, at - _LONGEST_PHRASE - 12 * words), at)):
             if self.words_between(span[1], at) <= words and self._unbroken(span[1], at):
@@ -153,18 +147,10 @@ class Reading:
         return None
 
     def dates(self, sentence: Span) -> list[FoundDate]:
-        if sentence not in self._dates:
-            start, end = sentence
-            found = self.read_dates(self.text[start:end]) if self.may_name_a_day(start, end) else []
-            if any(day.date is None or day.assumption for day in found):
-                # Another sentence may show which way round this writer puts day and month.
-                everywhere = self.all_dates
-                first = bisect_left(everywhere, start, key=_START_OF)
-                found = everywhere[first : bisect_left(everywhere, end, key=_START_OF)]
-            else:
-                found = [day._replace(start=day.start + start, end=day.end + start) for day in found]
-            self._dates[sentence] = found
-        return self._dates[sentence]
+        found = self._dates.get(sentence)
+        if found is None:
+            found = self._dates[sentence] = self._read_days(*sentence)
+        return found
 
     def may_name_a_day(self, start: int, end: int) -> bool:
         """A test far cheaper than reading dates, which most sentences fail."""
@@ -180,15 +166,41 @@ class Reading:
     def all_dates(self) -> list[FoundDate]:
         return self.read_dates(self.text)
 
-    @cached_property
-    def all_amounts(self) -> list[FoundAmount]:
-        return find_amounts(self.text, dollar=self._dollar() if "$" in self.text else None)
-
     def amounts(self, sentence: Span) -> list[FoundAmount]:
         if not (everywhere := self.all_amounts):
             return []
         first = bisect_left(everywhere, sentence[0], key=_START_OF)
         return everywhere[first : bisect_left(everywhere, sentence[1], key=_START_OF)]
+
+    def _read_days(self, start: int, end: int) -> list[FoundDate]:
+        days = []
+        for day in self.read_dates(self.text[start:end]) if self.may_name_a_day(start, end) else ():
+            if day.date is None or day.assumption:
+                # Another sentence may show which way round this writer puts day and month.
+                everywhere = self.all_dates
+                first = bisect_left(everywhere, start, key=_START_OF)
+                return everywhere[first : bisect_left(everywhere, end, key=_START_OF)]
+            days.append(FoundDate(day.text, day.start + start, day.end + start, *day[3:]))
+        return days
+
+    def _before_a_day(self, cues: list[Span]) -> list[Span]:
+        return [cue for cue in cues if self.may_name_a_day(cue[0], cue[1] + _CUE_REACH)]
+
+    def _opening_end(self) -> int:
+        """Where the footer begins, or where a long message has surely made its point."""
+        late = len(self.text) // 5  # some senders put "unsubscribe" at the top as well
+        marks = [a for name in _FOOTERS if name in self.spans for a, _ in self.spans[name] if a > late]
+        footer = self.text.rfind("\n", 0, min(marks)) if marks else -1
+        return min(footer, _OPENING) if footer > self.subject[1] + 2 else _OPENING
+
+    def _lead_end(self) -> int:
+        """Where the first full paragraph ends. An offer after it may be a mere postscript to a notice."""
+        start = self.subject[1] + 2
+        while 0 <= (end := self.text.find("\n\n", start, _OPENING)) < start + _FULL_PARAGRAPH:
+            if self.text.endswith(".", start, end) or _LABELLED.search(self.text, start, end):
+                break
+            start = end + 2
+        return end if end >= 0 else _OPENING
 
     def _ending(self, start: int, end: int) -> list[Hit]:
         return self._hits[bisect_right(self._hits, start, key=_END) : bisect_right(self._hits, end, key=_END)]

@@ -66,9 +66,11 @@ def registered_domain(host: str) -> str:
 
 def is_listed(address: str, entries: Iterable[str]) -> bool:
     """Whether a list of addresses and domains holds this address. A domain covers those below it."""
-    host = "." + address.rpartition("@")[2]
-    wanted = (entry.strip().lower().lstrip("*@.") for entry in entries)
-    return any(address == entry or host.endswith("." + entry) for entry in wanted)
+    for entry in entries:
+        wanted = entry.strip().lower().lstrip("*@.")
+        if address == wanted or f".{address.rpartition('@')[2]}".endswith(f".{wanted}"):
+            return True
+    return False
 
 
 class SenderReader:
@@ -155,6 +157,8 @@ def _named(local_words: list[str], name_words: list[str]) -> bool:
 
 def _authentication(header: str, domain: str) -> tuple[bool, bool]:
     """Whether the top Authentication-Results says that the sender failed, and whether that it passed."""
+    if not header:
+        return False, False
     verdicts: set[str] = set()
     header = _COMMENT.sub(" ", header[:4000].lower())
     if "fail" not in header and _DMARC_PASSED.search(f";{header}"):

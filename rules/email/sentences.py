@@ -33,7 +33,7 @@ class Sentences:
                 starts.append(start)
                 if start > offset:
                     break
-        number = bisect_right(starts, offset, hi=len(starts) - 1)
+        number = bisect_right(starts, offset, 0, len(starts) - 1)
         return starts[number - 1], starts[number]
 
 

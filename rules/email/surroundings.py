@@ -17,7 +17,7 @@ from rules.email.wording import stem
 _MOST = 12  # days or sums; a message with more is a table, and the labels decide
 _REACH, _NEAR = 60, 22  # characters on each side
 _TIMES = (2, 3, 4)  # so many months in arrears
-_BARE = re.compile(r"(?<![\w.,:/#•-])\d[\d.,]{1,9}(?<=\d)(?![\w:/%-]|[.,]\d| ?%)")
+_BARE = re.compile(r"\d(?<![\w.,:/#•-]\d)[\d.,]{1,9}(?<=\d)(?![\w:/%-]|[.,]\d| ?%)")
 ALWAYS = "any"  # a term of every day and sum, which carries the table's starting points
 BARE = "bare"  # a term of every number with no currency
 
