@@ -15,6 +15,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from typing import BinaryIO, Generic, NoReturn, TypeVar
 
+from resources.steps import Steps
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -30,7 +32,7 @@ class Workers(Generic[T, R]):
     """`work` must change nothing but caches. A batch whose worker fails is done again in this process."""
 
     def __init__(self, work: Callable[[T], R]) -> None:
-        self._work = work
+        self._work = Steps(work)
         self._taken = self._weight = 0
         self._batch: list[T] = []
         self._unstarted = _worker_count()
@@ -60,7 +62,7 @@ class Workers(Generic[T, R]):
 
     def drain(self) -> list[R]:
         """Every result that is still owed."""
-        last = [self._work(item) for item in self._next_batch()]
+        last = self._work.over(self._next_batch())
         return [result for _ in range(len(self._busy)) for result in self._oldest()] + last
 
     def close(self) -> None:
@@ -81,7 +83,7 @@ class Workers(Generic[T, R]):
         self._busy.popleft()
         if results is None:
             worker.end()
-            return [self._work(item) for item in batch]
+            return self._work.over(batch)
         self._idle.append(worker)
         return results
 
@@ -131,7 +133,7 @@ class _Worker(Generic[T, R]):
         with their_batches, their_results:
             self._pid = os.fork()
             if self._pid == 0:
-                _serve(work, their_batches, their_results, parent)
+                _serve(Steps(work), their_batches, their_results, parent)
 
     def send(self, batch: list[T]) -> None:
         with suppress(BrokenPipeError):  # `receive` finds it gone
@@ -165,7 +167,7 @@ def _write(value: object, pipe: BinaryIO) -> None:
     pipe.flush()
 
 
-def _serve(work: Callable[[T], R], batches: BinaryIO, results: BinaryIO, parent: int) -> NoReturn:
+def _serve(work: Steps[T, R], batches: BinaryIO, results: BinaryIO, parent: int) -> NoReturn:
     try:
         from resources.confinement.libc import call
 
@@ -175,6 +177,6 @@ def _serve(work: Callable[[T], R], batches: BinaryIO, results: BinaryIO, parent:
         for start, end in ((3, low), (low + 1, high), (high + 1, os.sysconf("SC_OPEN_MAX"))):
             os.closerange(start, end)
         while os.getppid() == parent:
-            _write([work(item) for item in pickle.load(batches)], results)
+            _write(work.over(pickle.load(batches)), results)
     finally:
         os._exit(1)  # with no flushing of the parent's buffers, and no traceback to quote mail

@@ -11,6 +11,7 @@ from cos_assets.children.task import Task
 from cos_assets.domains import DOMAINS
 from resources import layout
 from resources.artefacts import Artefact
+from resources.steps import Steps
 from resources.workers import map_lines
 from rules.records.base import Visibility
 from rules.records.envelope import Envelope
@@ -38,13 +39,13 @@ class Judging:
 
     def findings(self, sources: Sequence[Artefact]) -> Iterator[tuple[Envelope, Finding]]:
         """Work mail that got past the collector has no finding. The collector redoes a damaged source."""
-        return self._gather(sources, partial(map, partial(self._outcome, _pair)))
+        return self._gather(sources, partial(map, self._outcome(_pair)))
 
     def summaries(
         self, sources: Sequence[Artefact], summarise: Callable[[Envelope, Finding], R]
     ) -> Iterator[R]:
         """What `summarise` makes of each of `findings`. It may run in a worker, so it must change nothing."""
-        outcome = partial(self._outcome, summarise)
+        outcome = self._outcome(summarise)
         if self.domain.is_mail:  # only its rules are known to keep nothing from one record to the next
             return self._gather(sources, lambda lines: map_lines(outcome, lines))
         return self._gather(sources, lambda lines: map(outcome, lines))
@@ -73,14 +74,19 @@ class Judging:
             else:
                 yield from source.lines(layout.ENVELOPES)
 
-    def _outcome(self, summarise: Callable[[Envelope, Finding], R], line: bytes) -> _Outcome[R]:
-        envelope = self.domain.envelope.model_validate_json(line)
+    def _outcome(self, summarise: Callable[[Envelope, Finding], R]) -> Steps[bytes, _Outcome[R]]:
+        def summarised(judged: Breach | tuple[Envelope, list[Finding]]) -> _Outcome[R]:
+            if isinstance(judged, Breach):
+                return judged
+            return [(each.visibility, summarise(judged[0], each)) for each in judged[1]]
+
+        return Steps(self.domain.envelope.model_validate_json).then(self._judged).then(summarised)
+
+    def _judged(self, envelope: Envelope) -> Breach | tuple[Envelope, list[Finding]]:
         if reason := self.domain.work_breach(envelope, self._settings):
             return Breach(subject=envelope.source_id, reason=reason)
         first = self.finding(envelope)
-        return [
-            (each.visibility, summarise(envelope, each)) for each in (first, *self._further(envelope, first))
-        ]
+        return envelope, [first, *self._further(envelope, first)]
 
     def _further(self, envelope: Envelope, first: Finding) -> Iterable[Finding]:
         find = self.domain.further_findings

@@ -11,6 +11,7 @@ from resources.mail.normalizer import Normalizer, Origin
 from resources.mail.structure import Part, RawMail
 from resources.own_secrets import own_secret
 from resources.sources import Assignment, EnvelopeLine, Intake
+from resources.steps import Steps
 from resources.workers import Workers
 from rules.email.boundary import Side, side_of
 from rules.email.envelope import FolderRole, MailEnvelope, MailLocator, Withheld, with_known_sender
@@ -20,6 +21,7 @@ from rules.records.coverage import Outcome
 __all__ = ["READING_ORDER", "MailIntake", "folder_role"]
 
 _RANKS = {FolderRole.MAIL: 1, FolderRole.SENT: 2}
+_Message = tuple[RawMail, Headers, MailLocator, str]  # the last is its key
 
 
 class _Normalized(NamedTuple):
@@ -59,6 +61,7 @@ class MailIntake:
         self._settings = assignment.settings
         self._intake = intake
         self._fingerprints: dict[str, str] = {}
+        self._normalize = Steps(self._with_text).then(self._stored_form)
         self._workers = Workers(self._normalize)
         self._is_in_bulk = False
         self._on_their_way: set[str | None] = set()  # the fingerprints of mail that the workers hold
@@ -113,9 +116,12 @@ class MailIntake:
             envelope = self._normalizer.unreadable(raw, headers, locator, known=False)
             self._store_all([_Normalized.of(envelope, headers.sender, key)])
 
-    def _normalize(self, message: tuple[RawMail, Headers, MailLocator, str]) -> _Normalized:
-        raw, headers, locator, key = message
-        envelope = self._normalizer.envelope(raw, headers, locator, known=False)
+    def _with_text(self, message: _Message) -> tuple[_Message, str | None]:
+        return message, self._normalizer.text(message[0], message[1])
+
+    def _stored_form(self, read: tuple[_Message, str | None]) -> _Normalized:
+        (raw, headers, locator, key), text = read
+        envelope = self._normalizer.storable(raw, headers, locator, known=False, text=text)
         return _Normalized.of(envelope, headers.sender, key)
 
     def _settle(self) -> None:

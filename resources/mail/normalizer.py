@@ -55,24 +55,19 @@ class Normalizer:
         self._rule_pack = rule_pack
 
     def envelope(self, raw: RawMail, headers: Headers, locator: MailLocator, known: bool) -> MailEnvelope:
-        return self._storable(raw, headers, locator, known, self._text(raw, headers))
+        return self.storable(raw, headers, locator, known, self.text(raw, headers))
 
     def unreadable(self, raw: RawMail, headers: Headers, locator: MailLocator, known: bool) -> MailEnvelope:
-        return self._storable(raw, headers, locator, known, None)
+        return self.storable(raw, headers, locator, known, None)
 
     def preview(self, raw: RawMail, headers: Headers, locator: MailLocator) -> MailEnvelope:
         """Redacted, with nothing withheld: for showing to the operator, never for storing."""
-        content = self._content(raw, headers, locator, self._text(raw, headers))
+        content = self._content(raw, headers, locator, self.text(raw, headers))
         content = content.model_copy(update={"to_operator": True})
         return self._wrap(content, self._source_id(content, headers, locator), raw, headers, locator, False)
 
-    @cached_property
-    def _identity_digest(self) -> Callable[[MailContent, date], IdentityDigest | None]:
-        from resources.rule_packs import email_judge
-
-        return email_judge(self._settings, self._rule_pack)[0].identity_digest
-
-    def _text(self, raw: RawMail, headers: Headers) -> str | None:
+    def text(self, raw: RawMail, headers: Headers) -> str | None:
+        """The first half of `envelope`: not yet redacted, and None if it can't be read."""
         if headers.is_empty:
             return None
         try:
@@ -80,7 +75,7 @@ class Normalizer:
         except Exception:  # whatever a sender can provoke in a parser, the other messages go on
             return None
 
-    def _storable(
+    def storable(
         self, raw: RawMail, headers: Headers, locator: MailLocator, known: bool, text: str | None
     ) -> MailEnvelope:
         content = self._content(raw, headers, locator, text)
@@ -93,6 +88,12 @@ class Normalizer:
             sent_on = (headers.date or raw.received_at or self._origin.at).date()
             content = self._without_identity(content, headers.subject, text, sent_on)
         return self._wrap(content, source_id, raw, headers, locator, known)
+
+    @cached_property
+    def _identity_digest(self) -> Callable[[MailContent, date], IdentityDigest | None]:
+        from resources.rule_packs import email_judge
+
+        return email_judge(self._settings, self._rule_pack)[0].identity_digest
 
     def _without_identity(
         self, content: MailContent, subject: str, text: str | None, sent_on: date

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from rules.contacts.trust import unblocked
+from rules.contacts.trust import UNROUTED, unblocked
 from rules.horizons import DEADLINE_KINDS
 from rules.items.item import Item, State
 from rules.items.traits import is_forward, is_from_a_machine, is_reply, topic
 from rules.records.base import Instant, Record, Visibility, sha256
 from rules.records.envelope import Citation
 from rules.records.finding import Finding, Kind
-from rules.records.routing import Handling, Routing, Tier
+from rules.records.routing import Handling, Tier
 
 _UNREAD = {"general.unreadable": "it could not be read", "general.unjudged": "the rules failed on it"}
 
@@ -33,7 +33,6 @@ class MessageState(StrEnum):
 
 
 _TURNS = (MessageState.SURFACED, MessageState.HANDLED)
-_UNROUTED = Routing.model_construct()
 
 
 class Message(NamedTuple):
@@ -108,7 +107,7 @@ def arrival_steps(finding: Finding) -> Iterator[Step]:
     """Up to the point at which an item takes over."""
     if not _gets_receipts(finding):
         return
-    message, routing = _message(finding), finding.routing or _UNROUTED
+    message, routing = _message(finding), finding.routing or UNROUTED
     yield _received(message, finding.source_citation)
     if finding.is_blocked:
         yield Step(message, MessageState.BLOCKED, f"it would have been {unblocked(finding).visibility}")
@@ -156,7 +155,7 @@ def answer_in(finding: Finding) -> Answer | None:
 
 def is_grouped(item: Item) -> bool:
     """Public mail shares a line of the brief, unless it is act, a bill or legal, or has a day."""
-    routings = [piece.finding.routing or _UNROUTED for piece in item.evidence]
+    routings = [piece.finding.routing or UNROUTED for piece in item.evidence]
     pressing = item.visibility is Visibility.ACT or item.kind in (Kind.BILL, Kind.LEGAL)
     public = all(routing.handling is Handling.GROUP for routing in routings)
     return public and not (pressing or item.deadline or item.happens_on)
@@ -172,7 +171,7 @@ def _received(message: Message, citation: Citation) -> Step:
 
 
 def _message(finding: Finding) -> Message:
-    citation, routing = finding.source_citation, finding.routing or _UNROUTED
+    citation, routing = finding.source_citation, finding.routing or UNROUTED
     known = (finding.message_id, _topic_hash(finding), routing.contact_id, routing.tier)
     return Message(finding.source_id, citation.sender, citation.dated, *known)
 

@@ -1,6 +1,7 @@
 """Applying a sender's tier to what the rules found. Only a block ever lowers it."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from rules.items.corrections import is_correction_subject
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from rules.contacts.policy import Policy
 
 _RAISING = (Handling.DELIVER_NOW, Handling.SURFACE_SOON)
+UNROUTED = Routing.model_construct()
 _BLOCKED = "blocked_sender"
 # A note may join an open item, and a day or a sum that it merely mentions must not replace that item's.
 _MERE_MENTIONS = {"due": None, "due_text": "", "due_candidates": (), "amount": None, "currency": None}
@@ -29,8 +31,7 @@ class Trust:
         tier = contact.tier if contact else self.policy.default_tier
         if doubtful and tier is not Tier.BLOCKED:
             return Routing(refused=None if tier is Tier.STANDARD or not contact else tier)
-        contact_id = contact.contact_id if contact else ""
-        return Routing(contact_id=contact_id, tier=tier, handling=self.policy.tiers[tier])
+        return _routing(contact.contact_id if contact else "", tier, self.policy.tiers[tier])
 
     def is_direct(self, sender: str) -> bool:
         return self.routing(sender).handling is Handling.DELIVER_NOW
@@ -44,7 +45,7 @@ class Trust:
         if finding.from_operator:
             return finding
         routing = self.routing(citation.sender, doubtful=finding.capped)
-        if routing == Routing():
+        if routing == UNROUTED:
             return finding
         if routing.handling is Handling.AUDIT_ONLY:
             return _blocked(finding, routing)
@@ -58,6 +59,11 @@ class Trust:
             return None
         again = self.route(unblocked(finding))
         return None if again.is_blocked else again
+
+
+@lru_cache(maxsize=1024)
+def _routing(contact_id: str, tier: Tier, handling: Handling) -> Routing:
+    return Routing(contact_id=contact_id, tier=tier, handling=handling)
 
 
 def unblocked(finding: Finding) -> Finding:

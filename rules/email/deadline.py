@@ -38,7 +38,7 @@ def binding_date(
     reading: Reading, matched: Collection[Span], sent_on: date, *, cued: bool
 ) -> FoundDate | None:
     """`matched` are the sentences that state the obligation. With `cued`, standing in one is not enough."""
-    cues = [span for name in _CUES for span in reading.spans.get(name, [])[:_MOST_SENTENCES]]
+    cues = reading.first(_CUES, _MOST_SENTENCES)
     sentences = {*matched, *(reading.sentence(at) for span in cues for at in (span[0], span[1] + 2))}
     ranked = []
     for sentence in sorted(sentences):

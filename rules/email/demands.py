@@ -16,7 +16,7 @@ def makes_demand(reading: Reading) -> bool:
     """Whether any sentence asks for something by a day. A sum that will be collected asks for nothing."""
     collected = not reading.spans.keys().isdisjoint(("autopay", "automatic", "retraction", "nothing_due"))
     names = _ASKING if collected else (*_ASKING, "due")
-    places = [span for name in names for span in reading.spans.get(name, ())[:_MOST]]
+    places = reading.first(names, _MOST)
     return any(_is_demand(reading, span, reading.sentence(span[0])) for span in places)
 
 

@@ -1,6 +1,7 @@
 """What sort of mail this is as a whole, which decides how far its sentences are believed."""
 
 import re
+from itertools import compress
 
 from rules.email.demands import is_left_unpaid, makes_demand
 from rules.email.envelope import MailContent
@@ -13,6 +14,10 @@ from rules.email.stance import asserted
 _MARKETING_FROM, _LEADING, _MANY = 3, 2, 5
 _LABEL_GAP, _GREETING_REACH = 12, 200  # characters
 _ALL_CLEAR = ("no_action", "nothing_due", "autopay", "retraction")
+_WANTS = (
+    "request", "obliged", "still_owed", "due", "failed", "cancelled", "overdue", "call_us", "consequence",
+    "not_you", "alternative",
+)  # fmt: skip
 _PUBLIC = ("authority", "court", "fine", "immigration", "public_office")
 _GREETING = re.compile(
     r"""(?i: hi | hello | hey | dear | good\ \w+ | kia\ ora
@@ -57,7 +62,7 @@ def message_facts(opened: Opened, content: MailContent, sender: Sender, *, numbe
         "chatty": person and "chat" in reading.spans,
         "attachment": bool(content.attachment_references),
     }
-    return opened.topics.union(name for name, holds in facts.items() if holds)
+    return opened.topics.union(compress(facts, facts.values()))
 
 
 def _is_greeted(body: str) -> bool:
@@ -68,7 +73,7 @@ def _is_greeted(body: str) -> bool:
 
 def _is_marketing(reading: Reading, sender: Sender, *, record: bool, greeted: bool) -> bool:
     """Whether it is a promotion or a newsletter. List headers can't decide alone: real bills carry them."""
-    spans = [span for name in ("promotion", "editorial") for span in reading.spans.get(name, ())[:50]]
+    spans = reading.first(("promotion", "editorial"), 50)
     # Phrases that end together, such as "special offer" and "offer", are one.
     wordings = len({reading.folded[start:end] for end, start in {b: a for a, b in spans}.items()})
     in_subject = any(end <= reading.subject[1] for _, end in spans)
@@ -93,27 +98,14 @@ def _is_marketing(reading: Reading, sender: Sender, *, record: bool, greeted: bo
 
 def _is_record(reading: Reading) -> bool:
     """Whether it shows a masked number, a sum due or a payment, as only mail about an account does."""
-    labels = [span for name in ("still_owed", "own_payment") for span in reading.spans.get(name, [])[:5]]
+    labels = reading.first(("still_owed", "own_payment"), 5)
     return "••" in reading.text or any(reading.amounts((end, end + _LABEL_GAP)) for _, end in labels)
 
 
 def _gives_all_clear(reading: Reading) -> bool:
     """Whether it says with no "if" that the reader need do nothing."""
-    wants = (
-        "request",
-        "obliged",
-        "still_owed",
-        "due",
-        "failed",
-        "cancelled",
-        "overdue",
-        "call_us",
-        "consequence",
-        "not_you",
-        "alternative",
-    )
-    lists = _ALL_CLEAR + ("all_square",) * reading.spans.keys().isdisjoint(wants)
-    for span in (span for name in lists for span in reading.spans.get(name, [])[:5]):
+    square = "all_square" in reading.spans and reading.spans.keys().isdisjoint(_WANTS)
+    for span in reading.first(_ALL_CLEAR + ("all_square",) * square, 5):
         sentence = reading.sentence(span[0])
         switched_off = reading.says(sentence, "autopay") and reading.says(
             sentence, "negation", "removed", "set_up"

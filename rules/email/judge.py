@@ -121,7 +121,7 @@ class EmailJudge:
         content, sent_on = envelope.content, self.sent_on(envelope)
         if content.withheld in _WITHHELD_RULES:
             return self._only(_WITHHELD_RULES[content.withheld])
-        if is_correction_subject(content.subject) and content.sender in self._settings.addresses:
+        if content.sender in self._settings.addresses and is_correction_subject(content.subject):
             return self._only("general.note")  # the copy that came back; only the one in Sent counts
         if content.identity or content.withheld:
             found = identity.from_digest(content.identity or IdentityDigest(), self._rules)

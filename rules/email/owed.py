@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import filterfalse
 
 from rules.amounts import FoundAmount, amount_after_label
 from rules.email.phrases import Span
@@ -48,7 +49,7 @@ def sum_at_stake(
     label, opposite = ("paid_label", "owed_label") if paid else ("owed_label", "paid_label")
     amounts = reading.all_amounts[:_MOST]
     if not amounts:
-        labels = reading.spans.get(label, [])[:_MOST] + reading.spans.get("sum_label", [])[:_MOST]
+        labels = reading.first((label, "sum_label"), _MOST)
         amounts = [found for span in labels if (found := amount_after_label(reading.text, span[1]))]
     ranked = []
     for amount in amounts:
@@ -136,9 +137,7 @@ def _sum_between(reading: Reading, start: int, end: int) -> bool:
 def identifiers(reading: Reading) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The account numbers, and the references."""
     accounts = _numbers_after(reading, "account_label")
-    return accounts, tuple(
-        each for each in _numbers_after(reading, "reference_label") if each not in accounts
-    )
+    return accounts, tuple(filterfalse(accounts.__contains__, _numbers_after(reading, "reference_label")))
 
 
 def _numbers_after(reading: Reading, label: str) -> tuple[str, ...]:
@@ -149,6 +148,8 @@ def _numbers_after(reading: Reading, label: str) -> tuple[str, ...]:
             found.append(_tag(reading, number.start(1), number[1]) + number[1].upper().rstrip("/-"))
     if label == "reference_label":
         found += _INVOICE_NUMBER.findall(reading.text)[:_MOST]
+    if not found:
+        return ()
     return tuple(
         dict.fromkeys(number for number in found if len(number) > 2 and not _DATE_LIKE.fullmatch(number))
     )[:8]

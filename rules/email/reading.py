@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from operator import attrgetter, itemgetter
 
@@ -67,6 +67,14 @@ class Reading:
     @property
     def opening_hits(self) -> list[Hit]:
         return self._hits[: bisect_right(self._hits, self.opening_end, key=_END)]
+
+    def first(self, names: Iterable[str], most: int) -> list[Span]:
+        """The first so many phrases of each list."""
+        found: list[Span] = []
+        for name in names:
+            if name in self.spans:
+                found += self.spans[name][:most]
+        return found
 
     def within(self, name: str, start: int, end: int) -> list[Span]:
         """The list's phrases that lie wholly in a stretch of the text."""

@@ -11,6 +11,7 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 # Every list made by `stems`, so that one pass over a text serves them all.
 _STEMS: list[bytes] = []
 _LISTED: dict[tuple[str, ...], range] = {}  # where each list stands among them
+_LOWER = bytes(range(256)).decode("latin-1").lower().encode("latin-1")
 
 
 class Kind(Enum):
@@ -33,7 +34,7 @@ class Text:
 
     def __init__(self, original: str) -> None:
         self.original = original
-        self.lower = original.replace("İ", "I").lower().replace("’", "'")
+        self.lower = _lower(original)
         self.has_digits = any(map(original.__contains__, "0123456789"))
         self._known = len(_STEMS)
         one_byte_each = self.lower.encode("latin-1", "replace")
@@ -59,6 +60,13 @@ class Text:
             if position >= end and (found := pattern.match(self.lower, position)):
                 end = found.end()
                 yield found
+
+
+def _lower(text: str) -> str:
+    try:  # `str.lower` is several times slower once a text has a single accent
+        return text.lower() if text.isascii() else text.encode("latin-1").translate(_LOWER).decode("latin-1")
+    except UnicodeError:
+        return text.replace("İ", "I").lower().replace("’", "'")
 
 
 def stems(listed: str) -> tuple[str, ...]:

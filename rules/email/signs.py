@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
+from functools import cache
 
 from rules.dates import FoundDate
 from rules.email.deadline import earliest, has_cue, is_deadline, is_near, is_payday, is_promised
@@ -18,6 +19,8 @@ _MARKS = {"!": "exclamation", "?": "question", '"': "quotation", "“": "quotati
 _GREETING_LENGTH, _TERSE = 35, 120  # characters
 
 _Phrase = tuple[str, int]  # a family, and where one of its phrases ends
+# A list's name, its family, whether it must be asserted, whether it is an alarm, and its sign as a trimming.
+_List = tuple[str, str, bool, bool, str]
 
 
 class SignReader:
@@ -30,6 +33,7 @@ class SignReader:
         self._family = {name: family for family, names in signals.families.items() for name in names}
         claimed = (signals.families[family] for family in signals.claims)
         self._checked = self._alarms.union(signals.asserted, *claimed)
+        self._counting = cache(self._how_they_count)
 
     def read(
         self,
@@ -43,40 +47,58 @@ class SignReader:
         Dates cost the most. `could_matter` is asked first, of the signs found and those that dates may add.
         """
         found = {"service sender" if fact == "service" else fact for fact in facts - _NO_SIGNS}
-        phrases = {*_implied(reading)}
-        alarms: dict[Span, bool] = {}
-        subject_end, lead_end, has_menu = reading.subject[1], reading.lead_end, "|" in reading.text
-        for start, end, lists in reading.opening_hits:
-            if self._ignored.issuperset(lists):
-                continue
-            holds = self._checked.isdisjoint(lists) or asserted(
-                reading, (start, end), reading.sentence(start)
-            )
-            for name in lists:
-                if name in self._alarms:
-                    alarms[start, end] = holds
-                if name in self._ignored or (not holds and name in self._checked):
-                    continue
-                if name in self._trimmings and has_menu and reading.in_menu(start, end):
-                    continue
-                if name in self._trimmings and end > lead_end:
-                    found.add(f"{self._family.get(name, name)} further down")
-                    continue
-                found.add(name)
-                if end <= subject_end:
-                    found.add(f"{name} in subject")
-                if name in self._family:
-                    phrases.add((self._family[name], end))
-                elif name == "action" and is_imperative(reading, reading.sentence(start)):
-                    found.add("imperative")
-                    phrases.add(("ask", end))
-        found.update(_counted(reading, phrases), self._pairs(reading, phrases, sent_on))
-        found.update(_alarm(reading, alarms), _layout(reading))
+        phrases, alarms = self._read_phrases(reading, found)
+        phrases.update(_implied(reading))
+        if phrases:
+            found.update(_counted(reading, phrases), self._pairs(reading, phrases, sent_on))
+        if alarms:
+            found.update(_alarm(reading, alarms))
+        found.update(_layout(reading))
         found.update(_mailing(reading, found), _hawking(found))
         # A story's dates mean nothing.
         if not found.isdisjoint(self._addressing) and could_matter(found, _day_signs(reading)):
             found.update(_days(reading, sent_on))
         return frozenset(found)
+
+    def _read_phrases(self, reading: Reading, found: set[str]) -> tuple[set[_Phrase], dict[Span, bool]]:
+        """Adds each list's own signs. Returns the families' phrases, and whether each alarm is asserted."""
+        phrases: set[_Phrase] = set()
+        alarms: dict[Span, bool] = {}
+        subject_end, lead_end, has_menu = reading.subject[1], reading.lead_end, "|" in reading.text
+        for start, end, lists in reading.opening_hits:
+            holds = None
+            for name, family, is_checked, is_alarm, further_down in self._counting(lists):
+                if is_checked and holds is None:
+                    holds = asserted(reading, (start, end), reading.sentence(start))
+                if is_alarm:
+                    alarms[start, end] = bool(holds)
+                if (is_checked and not holds) or (further_down and has_menu and reading.in_menu(start, end)):
+                    continue
+                if further_down and end > lead_end:
+                    found.add(further_down)
+                    continue
+                found.add(name)
+                if end <= subject_end:
+                    found.add(f"{name} in subject")
+                if family:
+                    phrases.add((family, end))
+                elif name == "action" and is_imperative(reading, reading.sentence(start)):
+                    found.add("imperative")
+                    phrases.add(("ask", end))
+        return phrases, alarms
+
+    def _how_they_count(self, lists: tuple[str, ...]) -> list[_List]:
+        return [
+            (
+                name,
+                self._family.get(name, ""),
+                name in self._checked,
+                name in self._alarms,
+                f"{self._family.get(name, name)} further down" if name in self._trimmings else "",
+            )
+            for name in lists
+            if name not in self._ignored
+        ]
 
     def _pairs(self, reading: Reading, phrases: set[_Phrase], sent_on: date) -> Iterator[str]:
         sentences: defaultdict[Span, set[str]] = defaultdict(set)
@@ -105,19 +127,18 @@ def _implied(reading: Reading) -> Iterator[_Phrase]:
 
 
 def _counted(reading: Reading, phrases: set[_Phrase]) -> Iterator[str]:
-    if not phrases:
-        return
     lead = reading.sentence(min(reading.subject[1] + 2, len(reading.text)))
     if lead[1] - lead[0] < _GREETING_LENGTH and lead[1] < len(reading.text):
         lead = lead[0], reading.sentence(lead[1])[1]
+    counts: dict[str, int] = {}
     for family, end in phrases:
+        counts[family] = counts.get(family, 0) + 1
         if end <= lead[1]:
             yield f"{family} in subject" if end <= reading.subject[1] else f"{family} at the start"
-    families = [family for family, _ in phrases]
-    for family in set(families):
-        count = families.count(family)
+    for family, count in counts.items():
         yield family
-        yield from [f"{family} {word}" for least, word in _TIMES.items() if count >= least]
+        if count > 1:
+            yield from [f"{family} {word}" for least, word in _TIMES.items() if count >= least]
 
 
 def _alarm(reading: Reading, alarms: dict[Span, bool]) -> Iterator[str]:
@@ -153,9 +174,9 @@ def _hawking(found: set[str]) -> list[str]:
 
 def _layout(reading: Reading) -> Iterator[str]:
     text, subject_end = reading.text, reading.subject[1]
-    for mark, name in _MARKS.items():
-        if (at := text.find(mark, 0, reading.lead_end)) >= 0:
-            yield f"{name} in subject" if at < subject_end else name
+    lead = text[: reading.lead_end]
+    for mark in filter(lead.__contains__, _MARKS):
+        yield f"{_MARKS[mark]} in subject" if lead.find(mark) < subject_end else _MARKS[mark]
     if len(text) < _TERSE:
         yield "terse"
     if reading.folded.find("0000", 0, subject_end) >= 0:

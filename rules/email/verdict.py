@@ -93,6 +93,8 @@ def as_finding(
 
 
 def _is_auto_reply(content: MailContent) -> bool:
+    if not content.list_headers:
+        return False
     headers = {name.lower(): value.lower() for name, value in content.list_headers.items()}
     return (
         headers.get("auto-submitted", "").startswith("auto-replied")

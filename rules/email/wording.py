@@ -1,6 +1,7 @@
 """What a message's first words add to its score, for mail that uses no phrase of the lists."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from itertools import pairwise
 from operator import itemgetter
 
@@ -19,8 +20,12 @@ def terms(reading: Reading, address: str) -> set[str]:
     """The opening's stems, each two in a row joined by _, and the words before the sender's @."""
     opening = reading.folded[:_REACH]
     stems = [*map(stem, opening.split())]
-    mailbox = fold(address.rpartition("@")[0]).replace("0", " ").split()[:3]
-    return {*stems, *map("_".join, pairwise(stems)), *(f"{word}@" for word in mailbox)}
+    return {*stems, *map("_".join, pairwise(stems)), *_mailbox_terms(address)}
+
+
+@lru_cache(maxsize=2048)
+def _mailbox_terms(address: str) -> tuple[str, ...]:
+    return tuple(f"{word}@" for word in fold(address.rpartition("@")[0]).replace("0", " ").split()[:3])
 
 
 def sign_terms(signs: Iterable[str]) -> set[str]:
