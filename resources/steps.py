@@ -1,4 +1,4 @@
-"""Work made of steps, which is quicker when a few dozen items take each step together.
+"""Work made of steps, which is quicker when many items take each step together.
 
 The step's code and tables then stay in the processor's caches. On mail, that saves about a tenth.
 """
@@ -10,7 +10,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 N = TypeVar("N")
 
-_TOGETHER = 50
+_TOGETHER = 125
 
 
 class Steps(Generic[T, R]):

@@ -13,6 +13,8 @@ from resources import layout
 from resources.artefacts import Artefact
 from resources.steps import Steps
 from resources.workers import map_lines
+from rules.email.envelope import MailEnvelope
+from rules.email.judge import EmailJudge
 from rules.records.base import Visibility
 from rules.records.envelope import Envelope
 from rules.records.finding import Finding
@@ -34,8 +36,7 @@ class Judging:
         self.work_breaches: list[Breach] = []
 
     def finding(self, envelope: Envelope) -> Finding:
-        finding = self.judge.judge(envelope, self._today)
-        return self._trust.route(finding) if self._trust else finding
+        return self._routed(self.judge.judge(envelope, self._today))
 
     def findings(self, sources: Sequence[Artefact]) -> Iterator[tuple[Envelope, Finding]]:
         """Work mail that got past the collector has no finding. The collector redoes a damaged source."""
@@ -80,13 +81,32 @@ class Judging:
                 return judged
             return [(each.visibility, summarise(judged[0], each)) for each in judged[1]]
 
-        return Steps(self.domain.envelope.model_validate_json).then(self._judged).then(summarised)
+        return Steps(self._parsed).then(self._begun).then(self._judged).then(summarised)
 
-    def _judged(self, envelope: Envelope) -> Breach | tuple[Envelope, list[Finding]]:
-        if reason := self.domain.work_breach(envelope, self._settings):
-            return Breach(subject=envelope.source_id, reason=reason)
-        first = self.finding(envelope)
+    def _parsed(self, line: bytes) -> Envelope | Breach:
+        envelope = self.domain.envelope.model_validate_json(line)
+        reason = self.domain.work_breach(envelope, self._settings)
+        return Breach(subject=envelope.source_id, reason=reason) if reason else envelope
+
+    def _begun(self, envelope: Envelope | Breach) -> Breach | tuple[Envelope, Callable[[], Finding]]:
+        """The mail judge's work comes in two halves, and so makes two steps."""
+        if isinstance(envelope, Breach):
+            return envelope
+        if isinstance(self.judge, EmailJudge) and isinstance(envelope, MailEnvelope):
+            return envelope, partial(self.judge.judge, envelope, self._today, self.judge.opened(envelope))
+        return envelope, partial(self.judge.judge, envelope, self._today)
+
+    def _judged(
+        self, begun: Breach | tuple[Envelope, Callable[[], Finding]]
+    ) -> Breach | tuple[Envelope, list[Finding]]:
+        if isinstance(begun, Breach):
+            return begun
+        envelope, finish = begun
+        first = self._routed(finish())
         return envelope, [first, *self._further(envelope, first)]
+
+    def _routed(self, finding: Finding) -> Finding:
+        return self._trust.route(finding) if self._trust else finding
 
     def _further(self, envelope: Envelope, first: Finding) -> Iterable[Finding]:
         find = self.domain.further_findings

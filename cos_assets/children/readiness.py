@@ -1,5 +1,6 @@
 """Getting the stages' processes ready ahead of their turn."""
 
+import os
 from collections.abc import Callable
 
 from resources.home import Home
@@ -20,6 +21,7 @@ def scan_ahead(home: Home) -> Callable[[], bool]:
     def scan() -> None:
         from resources.no_send import unsettled_breaches
 
+        os.nice(10)  # on two cores, the two sets of imports come first
         unsettled_breaches(home)
 
     return (lambda: False) if home.last_no_send_scan.exists() else head_start(scan)

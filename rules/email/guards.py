@@ -12,8 +12,9 @@ _first_secret_recalled = lru_cache(maxsize=2048)(first_secret)
 
 def work_breach(envelope: MailEnvelope, settings: Settings) -> str | None:
     content = envelope.content
-    if any(is_work(address, settings.work) for address in (content.sender, *content.to, *content.cc)):
-        return "it has a work correspondent"
+    for address in (content.sender, *content.to, *content.cc):
+        if is_work(address, settings.work):
+            return "it has a work correspondent"
     if content.withheld is Withheld.MIXED_WORK and (
         content.text or content.subject or content.attachment_references or content.identity
     ):

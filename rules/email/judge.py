@@ -10,7 +10,7 @@ from rules.dates import DateReader, FoundDate
 from rules.email import identity, wording
 from rules.email.assessment import Assessment, Assessor
 from rules.email.envelope import FolderRole, IdentityDigest, MailContent, MailEnvelope, Withheld
-from rules.email.opener import Opener, Vocabulary
+from rules.email.opener import Opened, Opener, Vocabulary
 from rules.email.own_words import bare_subject
 from rules.email.pack import Level, Pack
 from rules.email.reading import Reading
@@ -47,9 +47,16 @@ class EmailJudge:
         rule = self._rules.get(rule_id)
         return (rule.purpose or "One of your own rules.") if rule else "A rule that is no longer in the pack."
 
-    def judge(self, envelope: MailEnvelope, today: date) -> Finding:
+    def opened(self, envelope: MailEnvelope) -> Opened | None:
+        """The first half of `judge`, for a caller that takes many messages through each half together."""
         try:
-            return self._judge(envelope, today)
+            return self._opener.open(envelope.content, self.sent_on(envelope))
+        except Exception:  # `judge` meets the same fault, and reports it
+            return None
+
+    def judge(self, envelope: MailEnvelope, today: date, opened: Opened | None = None) -> Finding:
+        try:
+            return self._judge(envelope, today, opened)
         except Exception:
             # One message that trips the rules must be seen, and must not stop the others.
             return self._finding(envelope, self._only("general.unjudged"), None, today)
@@ -91,12 +98,12 @@ class EmailJudge:
     def _screen(self) -> identity.IdentityScreen:
         return identity.IdentityScreen(self._vocabulary.phrases)
 
-    def _judge(self, envelope: MailEnvelope, today: date) -> Finding:
+    def _judge(self, envelope: MailEnvelope, today: date, opened: Opened | None) -> Finding:
         content, role = envelope.content, envelope.source_locator.role
         if role in (FolderRole.SENT, FolderRole.DRAFTS) and not self._is_note_to_self(envelope):
-            return self._sent(envelope, today)
+            return self._sent(envelope, today, opened)
         sender = self._senders.read(content)
-        finding = self._finding(envelope, self._assess(envelope, sender), sender, today)
+        finding = self._finding(envelope, self._assess(envelope, sender, opened), sender, today)
         if role not in (FolderRole.JUNK, FolderRole.TRASH):
             return finding
         if (
@@ -117,7 +124,7 @@ class EmailJudge:
             update={"kind": Kind.JUNK}
         )
 
-    def _assess(self, envelope: MailEnvelope, sender: Sender) -> Assessment:
+    def _assess(self, envelope: MailEnvelope, sender: Sender, opened: Opened | None) -> Assessment:
         content, sent_on = envelope.content, self.sent_on(envelope)
         if content.withheld in _WITHHELD_RULES:
             return self._only(_WITHHELD_RULES[content.withheld])
@@ -126,7 +133,8 @@ class EmailJudge:
         if content.identity or content.withheld:
             found = identity.from_digest(content.identity or IdentityDigest(), self._rules)
         else:
-            found = self._assessor.assess(self._opener.open(content, sent_on), content, sender, sent_on)
+            opened = opened or self._opener.open(content, sent_on)
+            found = self._assessor.assess(opened, content, sender, sent_on)
         if is_listed(content.sender, self._settings.critical_senders):
             return self._raised(found, "general.critical-sender")
         if found.rules and found.rules[0].level is not Level.NOTE:
@@ -170,9 +178,9 @@ class EmailJudge:
             and envelope.source_locator.role is FolderRole.SENT
         )
 
-    def _sent(self, envelope: MailEnvelope, today: date) -> Finding:
+    def _sent(self, envelope: MailEnvelope, today: date, opened: Opened | None) -> Finding:
         content = envelope.content
-        reading = self.reading(content, self.sent_on(envelope))
+        reading = opened.reading if opened else self.reading(content, self.sent_on(envelope))
         found = (
             self._only("notice.auto-reply") if reading.says(reading.subject, "auto_reply") else Assessment()
         )

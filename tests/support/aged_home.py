@@ -53,10 +53,10 @@ def _hurried():
         judges[:] = judges or [make(*parts)]
         return judges[0]
 
-    def newsletters_alike(judge, envelope, sender):
+    def newsletters_alike(judge, envelope, *more):
         if not envelope.content.sender.startswith("news@"):
-            return assess(judge, envelope, sender)
-        assessed[:] = assessed or [assess(judge, envelope, sender)]
+            return assess(judge, envelope, *more)
+        assessed[:] = assessed or [assess(judge, envelope, *more)]
         return assessed[0]
 
     def recent_items(store, settings, at, _since):
