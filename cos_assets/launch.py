@@ -10,6 +10,7 @@ from filelock import FileLock
 from cos_assets.dagster_home import empty_dagster_folder, has_other_storage, write_dagster_yaml
 from cos_assets.dagster_turns import inside_dagster
 from cos_assets.definitions import build_definitions
+from cos_assets.early_start import EarlyStart
 from cos_assets.event_storage import open_event_log
 from cos_assets.jobs import BRIEF_JOB, HISTORY_JOB, awake_keys
 from cos_assets.partitions import history_key, partition_key
@@ -36,10 +37,15 @@ def dagster_instance(home: Home) -> dg.DagsterInstance:
 
 
 def launch_brief(
-    home: Home, at: datetime | None = None, trigger: str = "manual", scheduled_for: datetime | None = None
+    home: Home,
+    at: datetime | None = None,
+    trigger: str = "manual",
+    scheduled_for: datetime | None = None,
+    *,
+    early: EarlyStart | None = None,
 ) -> Receipt:
     """One pass of the graph. If Dagster can't run it, the same stages run without Dagster."""
-    now, run_id = wall_clock(), make_new_run_id()
+    now, run_id = wall_clock(), early.run_id if early else make_new_run_id()
     instants = {AT_TAG: at, SLOT_TAG: scheduled_for}
     tags = {TRIGGER_TAG: trigger} | {tag: moment.isoformat() for tag, moment in instants.items() if moment}
     cause = "the run ended before its brief"
@@ -58,6 +64,8 @@ def launch_brief(
         code="graph_failed",
         text=f"Dagster could not run this brief ({cause}), so it was made without Dagster. Nothing was lost.",
     )
+    if early and early.is_waiting:
+        return early.finish(warning)
     with begin(home, at, trigger, scheduled_for, warnings=(warning,)) as task:
         last = receipts(home).last()
         return last if last and already_served(task) else run_directly(task)

@@ -1,7 +1,7 @@
 """The resource that gives every asset of a run its home, its one instant, and the lock."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
@@ -12,9 +12,11 @@ from cos_assets.apart import begin_apart
 from cos_assets.children.task import Task
 from cos_assets.dagster_turns import letting_others_in
 from cos_assets.domains import DOMAINS
+from cos_assets.early_start import EarlyStart, early_start_of
 from cos_assets.history_stages import HistoryStages
 from cos_assets.partitions import month_start
 from cos_assets.stages import StageOutcome, already_served, begin, run_stage
+from cos_assets.stages import run_token as run_token
 from resources.alerts import raise_alert
 from resources.config import load_config
 from resources.home import Home
@@ -29,11 +31,6 @@ PARTITION_TAG = "dagster/partition"
 RANGE_TAGS = ("dagster/asset_partition_range_start", "dagster/asset_partition_range_end")
 
 
-def run_token(dagster_run_id: str) -> str:
-    """The ending that a run's folders share with its id in Dagster."""
-    return dagster_run_id[:8]
-
-
 class RunResource(dg.ConfigurableResource["RunResource"]):
     """Holds the lock from the run's first step to its last. History runs take turns instead."""
 
@@ -44,32 +41,38 @@ class RunResource(dg.ConfigurableResource["RunResource"]):
     _served: bool = PrivateAttr()
     _domains_run: set[str] = PrivateAttr()
     _scan: HistoryStages | None = PrivateAttr(None)
+    _early: EarlyStart | None = PrivateAttr(None)
     _is_watched: bool = PrivateAttr(False)  # by a command, which gives its own warning
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator["RunResource"]:
         assert context.run
-        home, tags = Home(Path(self.home)), context.run.tags
-        with begin(
-            home,
-            _instant(tags, AT_TAG),
-            tags.get(TRIGGER_TAG, "history" if self.history else "manual"),
-            _instant(tags, SLOT_TAG),
-            history=_window(home, tags) if self.history else None,
-            token=run_token(context.run.run_id),
-            unwired=self.unwired,
-            locked=not self.history,
-        ) as task:
+        tags, run_id = context.run.tags, context.run.run_id
+        self._early = early_start_of(run_id)
+        with self._early.resumed(self.unwired) if self._early else self._begin(tags, run_id) as task:
             self._task, self._served, self._domains_run = task, already_served(task), set()
             self._scan = HistoryStages(task) if self.history else None
             self._is_watched = DAYS_TAG in tags
             with closing(self._scan) if self._scan else nullcontext():
                 yield self
 
+    def _begin(self, tags: Mapping[str, str], run_id: str) -> AbstractContextManager[Task]:
+        home = Home(Path(self.home))
+        return begin(
+            home,
+            _instant(tags, AT_TAG),
+            tags.get(TRIGGER_TAG, "history" if self.history else "manual"),
+            _instant(tags, SLOT_TAG),
+            history=_window(home, tags) if self.history else None,
+            token=run_token(run_id),
+            unwired=self.unwired,
+            locked=not self.history,
+        )
+
     def run_stage(self, stage: Stage, domain: str) -> StageOutcome:
         """History has no brief below it, so it may fail: Dagster then knows which months to run again."""
         if self._scan is None:
-            return run_stage(self._task, stage, domain)
+            return (self._early.run_stage if self._early else run_stage)(self._task, stage, domain)
         with letting_others_in():
             outcome = self._scan.run(stage, domain)
         if shortfall := self._scan.shortfall(stage, domain, outcome):

@@ -89,6 +89,11 @@ class StageOutcome:
     failure: Failure | None = None
 
 
+def run_token(dagster_run_id: str) -> str:
+    """The ending that a run's folders share with its id in Dagster."""
+    return dagster_run_id[:8]
+
+
 def new_task(home: Home, run: Run, warnings: tuple[Notice, ...] = ()) -> Task:
     config = load_config(home)
     with suppress(OSError):  # a full disk is reported by the stages
@@ -121,7 +126,7 @@ def begin(
         at = at or wall_clock()
         run_id = f"{at.astimezone(UTC):%Y%m%dT%H%M%SZ}-{token or secrets.token_hex(4)}"
         run = Run(run_id=run_id, at=at, trigger=trigger, scheduled_for=scheduled_for, history=history)
-        task = _without_lacking_domains(new_task(home, run, warnings), unwired or {})
+        task = without_lacking_domains(new_task(home, run, warnings), unwired or {})
         if history:
             yield task
             return
@@ -129,7 +134,7 @@ def begin(
             yield task.model_copy(update={"ends_by": time.monotonic() + task.settings.limits.run_seconds})
 
 
-def _without_lacking_domains(task: Task, unwired: Mapping[str, Sequence[str]]) -> Task:
+def without_lacking_domains(task: Task, unwired: Mapping[str, Sequence[str]]) -> Task:
     left_out, warnings = [], list(task.warnings)
     enabled = enabled_domains(task.settings, task.home)
     idle = tuple(name for name, domain in DOMAINS.items() if domain not in enabled)
@@ -140,7 +145,7 @@ def _without_lacking_domains(task: Task, unwired: Mapping[str, Sequence[str]]) -
     now = {} if task.run.history else stamps(task.home, task.settings, enabled, task.run.at)
     slow = {"stamps": now, "resting": resting(task.home, enabled, now)}
     return task.model_copy(
-        update={"left_out": tuple(left_out), "idle": idle, "warnings": tuple(warnings), **slow}
+        update={"left_out": tuple(left_out), "idle": idle, "warnings": tuple(dict.fromkeys(warnings)), **slow}
     )
 
 

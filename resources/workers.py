@@ -24,6 +24,7 @@ _ALONE = 100  # an ordinary run ends within these, and what they load is then lo
 _BATCH = 250
 _BATCH_BYTES = 4 * 2**20
 _MOST_WORKERS = 4
+_DEFERENCE = 5  # the parent comes first for a core, since every worker waits on it for more
 _PIPE_BYTES = 2**20
 _PR_SET_PDEATHSIG = 1
 
@@ -172,6 +173,7 @@ def _serve(work: Steps[T, R], batches: BinaryIO, results: BinaryIO, parent: int)
         from resources.confinement.libc import call
 
         gc.freeze()  # a collection would copy every page that is shared with the parent
+        os.nice(_DEFERENCE)
         call("prctl", _PR_SET_PDEATHSIG, int(signal.SIGKILL), 0, 0, 0)
         low, high = sorted((batches.fileno(), results.fileno()))
         for start, end in ((3, low), (low + 1, high), (high + 1, os.sysconf("SC_OPEN_MAX"))):

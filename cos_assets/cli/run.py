@@ -1,5 +1,6 @@
 """`cos run`, `cos brief` and `cos notes`."""
 
+from contextlib import closing
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -29,7 +30,7 @@ def run(at: datetime, as_json: bool) -> None:
     """
     home = Home.existing()
     # Left to itself a run reads the clock once it has the lock, so waiting can't date it in the past.
-    given = at_was_given()
+    given = at if at_was_given() else None
     from cos_assets.children.readiness import prepare_stages, scan_ahead
 
     prepare_stages()
@@ -41,10 +42,13 @@ def run(at: datetime, as_json: bool) -> None:
         settings = load_config(home).settings
         transcribe_quietly(home, settings, settings.voice.run_seconds)
     with working("Reading, judging and verifying"):
-        from cos_assets.launch import launch_brief
+        from cos_assets.early_start import EarlyStart
 
-        await_scan()
-        receipt = launch_brief(home, at if given else None)
+        with closing(EarlyStart(home, given)) as early:
+            from cos_assets.launch import launch_brief
+
+            await_scan()
+            receipt = launch_brief(home, given, early=early)
     print_brief(home, receipt, as_json)
 
 
