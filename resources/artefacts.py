@@ -23,6 +23,7 @@ from rules.records.run import ArtefactRef, Breach, Manifest, Run, Summary
 R = TypeVar("R", bound=Record)
 MANIFEST = "manifest.json"
 _LARGE_BYTES = 4 * 2**20
+_BUFFER = 2**18
 _RECALLED_SECONDS = 5
 
 
@@ -61,7 +62,7 @@ class Artefact:
     def lines(self, name: str) -> Iterator[bytes]:
         if name in self.deleted:
             return
-        with self.file(name).open("rb") as file:
+        with self.file(name).open("rb", _BUFFER) as file:
             yield from file
 
     @cached_property
@@ -183,7 +184,7 @@ class Draft:
         return self.write_lines(name, map(line_of, records))
 
     def write_lines(self, name: str, lines: Iterable[bytes]) -> int:
-        with (self.folder / name).open("wb") as file:
+        with (self.folder / name).open("wb", _BUFFER) as file:
             return sum(bool(file.write(line)) for line in lines)
 
     def commit(self, summary: Summary, inputs: Iterable[Artefact] = ()) -> Artefact:

@@ -14,6 +14,8 @@ from rules.records.base import line_of, sha256
 from rules.records.coverage import Outcome, Sighting
 from rules.records.envelope import Envelope
 
+_BUFFER = 2**18
+
 
 class Collection:
     """One run's envelopes and sightings, streamed to disk."""
@@ -40,8 +42,8 @@ class Collection:
 @contextmanager
 def collection(index: SeenIndex, folder: Path) -> Iterator[Collection]:
     with (
-        (folder / layout.ENVELOPES).open("w", encoding="utf-8") as envelopes,
-        (folder / layout.SIGHTINGS).open("w", encoding="utf-8") as sightings,
+        (folder / layout.ENVELOPES).open("w", _BUFFER, "utf-8") as envelopes,
+        (folder / layout.SIGHTINGS).open("w", _BUFFER, "utf-8") as sightings,
     ):
         yield Collection(index, envelopes, sightings)
 

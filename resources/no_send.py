@@ -1,6 +1,7 @@
 """The no-send scan: it reads the installed code, ours and our direct dependencies', for a way to send."""
 
 import ast
+import csv
 import re
 import tomllib
 import warnings
@@ -145,7 +146,14 @@ def _name(requirement: str) -> str:
 
 def _modules(installed: metadata.Distribution) -> list[str]:
     """A library's own tests are never imported, and are most of pandas."""
-    return [str(file) for file in installed.files or () if file.suffix == ".py" and "tests" not in file.parts]
+    # `installed.files` would take as long as the scan itself.
+    record = installed.read_text("RECORD")
+    files = (
+        [row[0] for row in csv.reader(record.splitlines()) if row]
+        if record
+        else map(str, installed.files or ())
+    )
+    return [file for file in files if file.endswith(".py") and "tests" not in file.split("/")]
 
 
 def _may_import(source: bytes, start: int, end: int) -> bool:

@@ -19,23 +19,33 @@ from rules.records.settings import Settings
 
 def email_judge(settings: Settings, pack: Path | None = None) -> tuple[EmailJudge, tuple[Notice, ...]]:
     """The judge, with a warning for each part of the operator's own `pack` that had to be left out."""
-    rules, vocabulary = _packaged()
     additions, faults = _additions(pack)
-    lists = {name for lists in vocabulary.phrases.values() for name in lists}
-    rules, rule_faults = extended(rules, additions, lists)
-    digest = sha256(json.dumps([rules.model_dump(mode="json"), vars(vocabulary)]))
+    rules, digest, rule_faults = _extended(additions) if additions else _unextended()
     warnings = tuple(
         Notice(
             code="rule_pack_invalid", text=f"Part of {pack} is ignored ({one_line(fault)}). Correct it there."
         )
         for fault in rule_faults
     )
-    return EmailJudge(rules, vocabulary, date_reader(), settings, digest), faults + warnings
+    return EmailJudge(rules, _packaged()[1], date_reader(), settings, digest), faults + warnings
 
 
 def starter_pack() -> str:
     """The commented file in which the operator writes their own rules."""
     return _text("starter.toml")
+
+
+def _extended(additions: dict[str, Any]) -> tuple[Pack, str, list[str]]:
+    """The pack, its hash, and what was left out of it."""
+    rules, vocabulary = _packaged()
+    lists = {name for lists in vocabulary.phrases.values() for name in lists}
+    rules, faults = extended(rules, additions, lists)
+    return rules, sha256(json.dumps([rules.model_dump(mode="json"), vars(vocabulary)])), faults
+
+
+@cache
+def _unextended() -> tuple[Pack, str, list[str]]:
+    return _extended({})
 
 
 @cache

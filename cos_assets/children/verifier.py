@@ -18,7 +18,7 @@ from rules.enrichment.claims import ClaimChecker
 from rules.enrichment.screening import Screening
 from rules.enrichment.tasks import pinned_models
 from rules.guards import Claim, citation_breaches, coverage_doubts, floor_breaches, without_wording
-from rules.records.base import Notice, line_of, sha256
+from rules.records.base import Notice, line_of
 from rules.records.candidate import (
     Addition,
     Candidate,
@@ -38,7 +38,6 @@ from rules.records.survey import Survey
 class _Recomputed(NamedTuple):
     finding_id: str
     claim: Claim
-    candidate_hash: str  # of the line that would propose this finding and add nothing
     publishable: bytes
     leak: str | None
     to_screen: tuple[Envelope, Finding] | None
@@ -60,10 +59,14 @@ class _Comparison:
                 self._unchecked[addition.source_id].append(addition)
 
     def publishable(self, sources: Sequence[Artefact]) -> Iterator[bytes]:
-        expected: dict[str, tuple[str, Claim]] = {}
+        candidates = iter(self._candidates())
         for each in self._judging.summaries(sources, self._recompute):
             self.recomputed[each.finding_id] = each.claim
-            expected[each.candidate_hash] = each.finding_id, each.claim
+            # A line that is the verifier's own, byte for byte, need not be parsed to know what it claims.
+            if (line := next(candidates, None)) == bare_candidate(each.publishable) and not each.leak:
+                self.proposed[each.finding_id] = each.claim
+            elif line is not None:
+                self.proposed.update([_proposal(line)])
             if each.to_screen:
                 self._screen(*each.to_screen)
             if each.leak:
@@ -72,15 +75,13 @@ class _Comparison:
         for addition in chain.from_iterable(self._unchecked.values()):
             # Its id came from the proposal, and could be any text.
             self.screening.withhold(addition.model_copy(update={"source_id": ""}), Fault.SOURCE)
-        # A line that is the verifier's own, byte for byte, need not be parsed to know what it claims.
-        self.proposed.update(expected.get(sha256(line)) or _proposal(line) for line in self._candidates())
+        self.proposed.update(map(_proposal, candidates))
 
     def _recompute(self, envelope: Envelope, finding: Finding) -> _Recomputed:
         line, leak = line_of(finding), self._judging.domain.secret_breach(envelope)
         return _Recomputed(
             finding.finding_id,
             Claim.of_line(finding, line),
-            sha256(bare_candidate(line)),
             line_of(without_wording(finding)) if leak else line,
             leak,
             (envelope, finding) if envelope.source_id in self._unchecked else None,

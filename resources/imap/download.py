@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
+from typing import NamedTuple
 
 from resources.imap import syntax
 from resources.imap.body_structure import mime_tree
@@ -34,8 +36,7 @@ class Destination:
     gmail_ids: set[int] = field(default_factory=set)
 
 
-@dataclass(frozen=True)
-class _Heading:
+class _Heading(NamedTuple):
     uid: int
     header: bytes
     root: Part
@@ -135,7 +136,7 @@ class Download:
         answers: dict[int, Fields] = {}
 
         def complete(uid: int) -> bool:
-            return all(_has_text(answers.get(uid, {}), part) for part in headings[uid].parts)
+            return all(map(partial(_has_text, answers.get(uid, {})), headings[uid].parts))
 
         try:
             for items, uids in alike.items():

@@ -16,6 +16,7 @@ Fields = dict[str, Value]
 Piece = bytes | tuple[bytes, bytes]
 
 _TOKEN = re.compile(rb'[()]|"[^"\\]*(?:\\.[^"\\]*)*"|(?i:BODY)\[[^\]]*\](?:<\d+>)?|[^\s()]+')
+_QUOTE, _BACKSLASH, _OPEN, _CLOSE = b'"\\()'
 _ESCAPE = re.compile(rb"\\(.)")
 _SECTION = re.compile(r"BODY\[([^ \]]*)")
 _UID = re.compile(rb"[ (]UID (\d{1,10})[ )]")
@@ -41,16 +42,19 @@ def parse(response: Iterable[Piece]) -> list[Value]:
     current, outer = top, []
     for piece in response:
         text = piece if isinstance(piece, bytes) else piece[0].rpartition(b"{")[0]
+        has_escapes = _BACKSLASH in text
         for token in _TOKEN.findall(text):
-            if token == b"(":
+            if (first := token[0]) == _QUOTE:
+                current.append(
+                    _ESCAPE.sub(rb"\1", token[1:-1]) if has_escapes and _BACKSLASH in token else token[1:-1]
+                )
+            elif first == _OPEN:
                 inner: list[Value] = []
                 current.append(inner)
                 outer.append(current)
                 current = inner
-            elif token == b")":
+            elif first == _CLOSE:
                 current = outer.pop() if outer else top
-            elif token[0] == 0x22:
-                current.append(_ESCAPE.sub(rb"\1", token[1:-1]) if b"\\" in token else token[1:-1])
             else:
                 current.append(None if token == b"NIL" else token)
         if not isinstance(piece, bytes):
@@ -115,11 +119,11 @@ def _instant(value: bytes) -> datetime | None:
     if not found:
         return None
     day, month, year, hour, minute, second, sign, zone_hours, zone_minutes = found.groups()
-    offset = timedelta(hours=int(zone_hours), minutes=int(zone_minutes))
+    ahead = (int(zone_hours) * 60 + int(zone_minutes)) * (-60 if sign == b"-" else 60)
     try:
         month_number = _MONTHS.index(month.decode().upper()) + 1
-        local = datetime(int(year), month_number, int(day), int(hour), int(minute), tzinfo=UTC)
-        return local + timedelta(seconds=int(second)) + (offset if sign == b"-" else -offset)
+        local = datetime(int(year), month_number, int(day), int(hour), int(minute), 0, 0, UTC)
+        return local + timedelta(0, int(second) - ahead)
     except (ValueError, OverflowError):
         return None
 

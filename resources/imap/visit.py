@@ -48,7 +48,7 @@ class Visit:
             self._list()
 
     def read(self, plan: Planner, destination: Destination) -> None:
-        with self._reporting_failure():
+        with self._reporting_failure(), destination.mail.in_bulk():
             first_listed = self._list()
             for folder in first_listed:
                 self._read_folder(folder, plan, destination)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 # Marks put into the tree before its text is taken. They are noncharacters, so no real text holds them.
@@ -15,7 +16,7 @@ _AROUND = {
     **dict.fromkeys(("p", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "ul", "ol"), _PARAGRAPH),
 }
 # What goes before and after each element. A table holds text only in its rows and its caption.
-_MARKED: dict[str | None, tuple[str, str]] = {
+_MARKED = {
     **{tag: (mark, mark) for tag, mark in _AROUND.items()},
     **dict.fromkeys(("td", "th"), ("", _CELL)),
     **dict.fromkeys(("tr", "caption"), ("", _ROW)),
@@ -24,18 +25,20 @@ _MARKED: dict[str | None, tuple[str, str]] = {
     "dt": (_LINE, " "),
     "blockquote": (_QUOTE, _UNQUOTE),
 }
-_UNSEEN = ["head", "script", "style", "template", "title", "svg", "iframe", "object", "select"]
+_TAG_IDS = {
+    tag: LexborHTMLParser("").create_node(tag).tag_id for tag in _MARKED
+}  # quicker to read than names
+_MARKED_BY_ID = {_TAG_IDS[tag]: marks for tag, marks in _MARKED.items()}
+_UNSEEN = ["script", "style", "template", "title", "svg", "iframe", "object", "select"]
 _ZERO = r"\s*:\s*0+(?:\.0+)?(?:px|pt|em|rem|%)?\s*(?:;|!|$)"
 _HIDDEN = re.compile(rf"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden|opacity{_ZERO})")
 _CLIPPED = re.compile(rf"(?<![\w-])(?:max-)?(?:height|width){_ZERO}")
 _TINY = re.compile(rf"font-size(?:{_ZERO}|\s*:\s*1px)")
-# Apart, since a pattern that starts with a plain word is found many times faster.
-_MAY_HIDE = tuple(
-    map(
-        re.compile,
-        (b"hidden", rb"display[^!-~]*:[^!-~]*none", b"opacity", rb"font-size[^!-~]*:[^!-~]*(?:0|1px)"),
-    )
-)
+# What the source must hold, in lower case and without its spaces, for anything to be left out.
+_MAY_HIDE = ("hidden", "display:none", "opacity", "font-size:0", "font-size:1px")
+_CLUES = (*(f"<{tag}" for tag in _UNSEEN), *_MAY_HIDE)
+_CLUE_FINDER = BytesAhoCorasick([clue.encode() for clue in _CLUES], MatchKind.LeftmostFirst)  # which has SIMD
+_LOWER, _NO_GLYPH = bytes(range(256)).lower(), bytes([*range(33), *range(127, 256)])
 _TAG = re.compile(r"<(/?)(?!(?:br|img|hr|p|li|td|tr)\b)([a-z]\w*)")
 _MAX_DEPTH = 3_000  # the parser's time grows with the square of the depth
 _MAX_QUOTE_DEPTH = 5
@@ -47,12 +50,11 @@ def html_text(html: str) -> str:
         html = html.replace(mark, "")
     if is_too_deep(html):
         html = re.sub(r"<(?!/?(?:style|script)\b)[^<>]*>", "<br>", html, flags=re.I)
-    tree = LexborHTMLParser(html)
-    tree.strip_tags(_UNSEEN, recursive=True)
+    tree, clues = LexborHTMLParser(html), _clues(html)
+    tree.strip_tags([tag for tag in _UNSEEN if f"<{tag}" in clues], recursive=True)
     if tree.body is None:
         return ""
-    lower = html.encode(errors="replace").lower()  # several times faster than in a str
-    if any(sign.search(lower) for sign in _MAY_HIDE):
+    if not clues.isdisjoint(_MAY_HIDE):
         # Innermost first, so that no node is touched after its parent has gone.
         for node in reversed(tree.body.css(":is([style],[hidden])")):
             if node.tag != "body" and _is_hidden(node):
@@ -76,6 +78,12 @@ def is_too_deep(html: str) -> bool:
     return False
 
 
+def _clues(html: str) -> set[str]:
+    """One pass over the source, which spares several over the tree."""
+    squeezed = html.encode("latin-1", "ignore").translate(_LOWER, _NO_GLYPH)
+    return {_CLUES[clue] for clue, _, _ in _CLUE_FINDER.find_matches_as_indexes(squeezed)}
+
+
 def _is_hidden(node: LexborNode) -> bool:
     attributes = node.attributes
     style = (attributes.get("style") or "").lower()
@@ -91,13 +99,14 @@ def _is_hidden(node: LexborNode) -> bool:
 
 def _mark(body: LexborNode) -> None:
     broken: set[int] = set()  # inside a <pre> whose lines are marked already
-    for node, tag in [(node, tag) for node in body.traverse() if (tag := node.tag) in _MARKED]:
-        if tag == "pre" and node.mem_id not in broken:
+    pre = _TAG_IDS["pre"]
+    for node in [node for node in body.traverse() if node.tag_id in _MARKED_BY_ID]:
+        if (tag := node.tag_id) == pre and node.mem_id not in broken:
             for inner in list(node.traverse(include_text=True)):
                 broken.add(inner.mem_id)
                 if inner.is_text_node and "\n" in (text := inner.text_content or ""):
                     inner.replace_with(text.replace("\n", _LINE))
-        before, after = _MARKED[tag]
+        before, after = _MARKED_BY_ID[tag]
         if before:
             node.insert_before(before)
         if after:

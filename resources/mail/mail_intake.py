@@ -1,7 +1,7 @@
 """The way in for every message, whichever reader met it."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from typing import NamedTuple
 
@@ -68,14 +68,20 @@ class MailIntake:
 
     @contextmanager
     def in_bulk(self) -> Iterator[None]:
-        """In here `take` may return before it has stored. By the end all is stored, in the order taken."""
-        self._is_in_bulk = True
-        with closing(self._workers):
+        """In here `take` may return before it has stored. By the end all is stored, in the order taken.
+
+        Within another such block, it leaves the workers running for the next.
+        """
+        was_in_bulk, self._is_in_bulk = self._is_in_bulk, True
+        with ExitStack() as workers:
+            workers.callback(self._workers.close)
             try:
                 yield
             finally:
-                self._is_in_bulk = False
+                self._is_in_bulk = was_in_bulk
                 self._settle()
+            if was_in_bulk:
+                workers.pop_all()
 
     def wants(self, header: bytes, size: int, key: str, role: FolderRole) -> bool:
         """False, with the sighting recorded, when the header alone shows work mail or a duplicate."""

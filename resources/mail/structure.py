@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from operator import itemgetter
 
 HEADER_FIELDS = (
     "From",
@@ -172,11 +173,18 @@ def _passages(part: Part, first: bool, depth: int) -> Iterator[list[list[Part]]]
 
 
 def _best_alternatives(branches: list[list[list[list[Part]]]]) -> Iterator[list[list[Part]]]:
-    wordings = [[part for choices in branch for part in choices[-1]] for branch in branches if branch]
-    plain = next((w for w in wordings if all(part.mime_type == "text/plain" for part in w)), None)
-    events = [w for w in wordings if all(part.mime_type == "text/calendar" for part in w)]
-    others = [w for w in wordings if w is not plain and w not in events]
-    rich = max(others, key=lambda w: any(part.mime_type == "text/html" for part in w), default=None)
+    plain: list[Part] | None = None
+    events, others = [], []
+    for branch in filter(None, branches):
+        wording = [part for choices in branch for part in choices[-1]]
+        types = {part.mime_type for part in wording}
+        if plain is None and types == {"text/plain"}:
+            plain = wording
+        elif types == {"text/calendar"}:
+            events.append(wording)
+        else:
+            others.append(("text/html" in types, wording))
+    _, rich = max(others, key=itemgetter(0), default=(False, None))
     if plain and (not rich or sum(part.size for part in plain) > _STUB_BYTES):
         yield [plain]
     elif rich:
@@ -186,11 +194,10 @@ def _best_alternatives(branches: list[list[list[list[Part]]]]) -> Iterator[list[
 
 
 def _files(part: Part, first: bool, depth: int) -> Iterator[Part]:
-    if not part.is_multipart:
-        is_file = part.is_named or part.disposition == "attachment"
+    if not (part.is_multipart or _is_text(part, first)):
         unnamed_file = not part.mime_type.startswith(("text/", "message/", "image/"))
-        if (is_file or unnamed_file) and not _is_text(part, first):
+        if unnamed_file or part.disposition == "attachment" or part.is_named:
             yield part
-    if depth < MAX_DEPTH:
+    if part.children and depth < MAX_DEPTH:
         for child, leads in _inside(part, first):
             yield from _files(child, leads, depth + 1)

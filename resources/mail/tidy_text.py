@@ -18,12 +18,13 @@ _PLAIN_LATIN = bytes(byte for byte in range(256) if chr(byte).isprintable()) + b
 
 def tidy_text(text: str) -> str:
     """Keeps lines, with at most one blank line between them."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not _is_plain_latin(text):
         if not text.replace("\n", "").isprintable():
             text = printable(_ODD_BREAK.sub("\n", _ODD_SPACE.sub(" ", _COLOUR.sub("", text))))
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-    text = "\n".join([line.rstrip() for line in text.split("\n")])
+    text = "\n".join(map(str.rstrip, text.split("\n")))
     return (_BLANK_LINES.sub("\n\n", text) if "\n\n\n" in text else text).strip()
 
 

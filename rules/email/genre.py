@@ -1,6 +1,7 @@
 """What sort of mail this is as a whole, which decides how far its sentences are believed."""
 
 import re
+from bisect import bisect_right
 from itertools import compress
 
 from rules.email.demands import is_left_unpaid, makes_demand
@@ -68,25 +69,28 @@ def message_facts(opened: Opened, content: MailContent, sender: Sender, *, numbe
 def _is_greeted(body: str) -> bool:
     """A menu or a link to the web page may stand above the greeting."""
     first, *others = body.lstrip()[:_GREETING_REACH].split("\n\n")[:3]
-    return any(_GREETING.match(f"{each}\n") for each in (first, *(o for o in others if o.endswith(","))))
+    if _GREETING.match(f"{first}\n"):
+        return True
+    return any(each.endswith(",") and _GREETING.match(f"{each}\n") for each in others)
 
 
 def _is_marketing(reading: Reading, sender: Sender, *, record: bool, greeted: bool) -> bool:
     """Whether it is a promotion or a newsletter. List headers can't decide alone: real bills carry them."""
     spans = reading.first(("promotion", "editorial"), 50)
     # Phrases that end together, such as "special offer" and "offer", are one.
-    wordings = len({reading.folded[start:end] for end, start in {b: a for a, b in spans}.items()})
-    in_subject = any(end <= reading.subject[1] for _, end in spans)
+    starts = {end: start for start, end in spans}
+    ends = sorted(starts)
+    # One word of the trade is often chance, and a notice's footer may supply all the others.
+    if bisect_right(ends, reading.lead_end) < _LEADING and not sender.markets:
+        return False
+    wordings = len({reading.folded[start:end] for end, start in starts.items()})
+    in_subject = bool(ends) and ends[0] <= reading.subject[1]
     # Real notices carry a shop's menu and offers too, but their subject is about the reader's own affair.
     listed = sender.bulk or "list_footer" in reading.spans
     own_subject = reading.has("you", *reading.subject) or (record and sender.serves)
     if not (in_subject or sender.markets) and (
         (own_subject and (record or sender.serves)) or (not listed and wordings < _MANY)
     ):
-        return False
-    # One word of the trade is often chance, and a notice's footer may supply all the others.
-    leading = {end for _, end in spans if end <= reading.lead_end}
-    if len(leading) < _LEADING and not sender.markets:
         return False
     if not wordings and "list_footer" not in reading.spans:
         return False  # news of a price rise may come from news@ too

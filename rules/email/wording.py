@@ -38,11 +38,18 @@ def share(found: set[str]) -> float:
     return float(max(len(found), _FEWEST) ** -0.5)
 
 
+@lru_cache(maxsize=8)  # a process may make several judges
+def _by_term(by_points: tuple[tuple[int, str], ...]) -> dict[str | None, int]:
+    # With one key that is no string, a dict keeps its keys' hashes to hand, and a miss costs less.
+    table: dict[str | None, int] = {None: 0}
+    for points, line in by_points:
+        table.update(dict.fromkeys(line.split(), points))
+    return table
+
+
 class WordWeights:
     def __init__(self, by_points: Mapping[int, str]) -> None:
-        self._points: dict[str, int] = {}
-        for points, line in by_points.items():
-            self._points.update(dict.fromkeys(line.split(), points))
+        self._points = _by_term(tuple(by_points.items()))
 
     def total(self, found: set[str]) -> int:
         return round(self.added(found) * share(found))
