@@ -44,7 +44,10 @@ def launch_brief(
     *,
     early: EarlyStart | None = None,
 ) -> Receipt:
-    """One pass of the graph. If Dagster can't run it, the same stages run without Dagster."""
+    """One pass of the graph. If Dagster can't run it, the same stages run without Dagster.
+
+    `early` is this same run, where a command has already begun it.
+    """
     now, run_id = wall_clock(), early.run_id if early else make_new_run_id()
     instants = {AT_TAG: at, SLOT_TAG: scheduled_for}
     tags = {TRIGGER_TAG: trigger} | {tag: moment.isoformat() for tag, moment in instants.items() if moment}

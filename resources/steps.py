@@ -1,6 +1,6 @@
 """Work made of steps, which is quicker when many items take each step together.
 
-The step's code and tables then stay in the processor's caches. On mail, that saves about a tenth.
+The step's code and tables then stay in the processor's caches. On mail, that saves up to a tenth.
 """
 
 from collections.abc import Callable, Sequence

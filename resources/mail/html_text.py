@@ -51,7 +51,7 @@ def html_text(html: str) -> str:
     if is_too_deep(html):
         html = re.sub(r"<(?!/?(?:style|script)\b)[^<>]*>", "<br>", html, flags=re.I)
     tree, clues = LexborHTMLParser(html), _clues(html)
-    tree.strip_tags([tag for tag in _UNSEEN if f"<{tag}" in clues], recursive=True)
+    tree.strip_tags(["head", *(tag for tag in _UNSEEN if f"<{tag}" in clues)], recursive=True)
     if tree.body is None:
         return ""
     if not clues.isdisjoint(_MAY_HIDE):

@@ -1,4 +1,6 @@
 import os
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -264,3 +266,17 @@ def test_mail_taken_in_bulk_is_kept_when_the_reader_then_fails(door):
         list(offer_all(door, numbered(360)))
         raise ConnectionError
     assert door.intake.counts == {"stored": 360}
+
+
+def test_each_folder_of_a_visit_is_stored_by_its_end_and_they_share_their_workers(door, monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    fork, workers = os.fork, []
+    monkeypatch.setattr(os, "fork", lambda: workers.append(fork()) or workers[-1])
+    messages = list(numbered(1300))
+    with door.mail.in_bulk():
+        for end in (650, 1300):
+            with door.mail.in_bulk():
+                list(offer_all(door, messages[end - 650 : end]))
+            assert door.intake.counts.total() == end
+    assert len(workers) == (2 if sys.platform == "linux" else 0)
+    assert not any(Path(f"/proc/{pid}").exists() for pid in workers)

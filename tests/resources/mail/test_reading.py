@@ -203,8 +203,10 @@ def test_odd_file_names_are_decoded(naming, name):
         ("new<blockquote>old<br>words</blockquote>", "new\n> old\n> words"),
         ("<pre>a\nb</pre><dl><dt>Due<dd>31 July</dl>", "a\nb\n\nDue 31 July"),
         ("<div>" * 4000 + "deep", "deep"),
+        ('a<SVG><text>b</text></SVG><select><option>c</select><i style="display\n:\xa0none">d</i>', "a"),
+        ("<font><script>x</script><frameset>", ""),
     ],
-    ids=["rows", "code", "hidden", "clipped", "wrapper", "quote", "pre", "deep"],
+    ids=["rows", "code", "hidden", "clipped", "wrapper", "quote", "pre", "deep", "widgets", "frames"],
 )
 def test_html_reads_as_it_looks(html, text):
     assert html_text(html) == text

@@ -1,0 +1,15 @@
+from resources.steps import Steps
+
+
+def test_many_items_give_what_each_would_alone_and_in_order():
+    steps = Steps(int).then(Steps(lambda number: number * 2).then(str))
+    items = [str(number) for number in range(300)]
+    assert steps.over(items) == [steps(item) for item in items] == [str(2 * n) for n in range(300)]
+
+
+def test_items_take_each_step_together():
+    calls = []
+    first = Steps(lambda item: calls.append(f"open {item}") or item)
+    first.then(lambda item: calls.append(f"judge {item}")).over("ab")
+    assert calls == ["open a", "open b", "judge a", "judge b"]
+    assert first("c") == "c"
