@@ -74,7 +74,15 @@ def unpack(source: Readable, packed_size: int, destination: Destination) -> Labe
             stream = members(unzipped)
             label = _label(stream, packed_size)
             _check_against_list(stream, _files(stream, label, destination(label)))
-    except (gzip.BadGzipFile, EOFError, zlib.error, tarfile.TarError, ValueError, RecursionError):
+    except (
+        gzip.BadGzipFile,
+        EOFError,
+        zlib.error,
+        tarfile.TarError,
+        ValueError,
+        OverflowError,
+        RecursionError,
+    ):
         raise BadArchive("is damaged or cut short") from None
     return label
 

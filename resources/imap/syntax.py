@@ -15,7 +15,7 @@ Fields = dict[str, Value]
 # As imaplib files a response: a pair for each stretch that ends in a literal, then the rest.
 Piece = bytes | tuple[bytes, bytes]
 
-_TOKEN = re.compile(rb'[()]|"[^"\\]*(?:\\.[^"\\]*)*"|(?i:BODY)\[[^\]]*\](?:<\d+>)?|[^\s()]+')
+_TOKEN = re.compile(rb'[()]|"[^"\\]*(?:\\.[^"\\]*)*"|(?i:BODY)\[[^\[\]]*\](?:<\d+>)?|[^\s()]+')
 _QUOTE, _BACKSLASH, _OPEN, _CLOSE = b'"\\()'
 _ESCAPE = re.compile(rb"\\(.)")
 _SECTION = re.compile(r"BODY\[([^ \]]*)")

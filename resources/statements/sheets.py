@@ -42,7 +42,10 @@ def workbook_sheets(data: bytes) -> list[list[Row]]:
         grids = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in shown]
     except PasswordError:
         raise refusal("The workbook has a password", _SAVE_AS_CSV) from None
-    except (CalamineError, OverflowError):  # the second is a length of time beyond any calendar
+    except BaseException as error:
+        # A length of time beyond any calendar overflows, or makes the reader panic, which is no Exception.
+        if not (isinstance(error, CalamineError | OverflowError) or type(error).__name__ == "PanicException"):
+            raise
         raise refusal("The file is damaged, has a password, or is no workbook", _SAVE_AS_CSV) from None
     return [_rows(map(_text, cells) for cells in grid) for grid in grids]
 

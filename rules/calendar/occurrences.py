@@ -12,6 +12,7 @@ from rules.errors import InputError
 MOST_OCCURRENCES = 200_000
 _MOST_IN_A_SERIES = 2000  # unless it is no more than hourly
 _MARGIN = timedelta(days=2)  # more than any two zones differ by
+_FURTHEST_MOVE = timedelta(days=3653)
 _LONGEST = timedelta(days=366)  # of a recurring event that is found while under way
 
 
@@ -72,7 +73,7 @@ def _instances(head: Event | None, changes: list[Event], first: date, last: date
         return
     named = [(_aligned(each.replaces or each.start, head), each) for each in changes]
     onwards = sorted(((key, each) for key, each in named if each.onwards), key=lambda pair: str(pair[0]))
-    reach = _MARGIN + max((abs(_shift(head, key, each)) for key, each in onwards), default=timedelta())
+    reach = _reach(head, onwards)
     starts = _starts(head, first - reach - min(head.length, _LONGEST), last + reach)
     zone = head.start.tzinfo if isinstance(head.start, datetime) else UTC
     on_day = Counter(day_in(start, zone) for start in starts)
@@ -100,6 +101,14 @@ def _instances(head: Event | None, changes: list[Event], first: date, last: date
                 yield Occurrence(earlier[-1][1], _carried(start, head, *earlier[-1]), slot(start))
             else:
                 yield Occurrence(head, start, slot(start))
+
+
+def _reach(head: Event, onwards: list[tuple[Moment, Event]]) -> timedelta:
+    """How far outside the days asked for an instance may lie, and still be moved into them."""
+    furthest = max((abs(_shift(head, key, each)) for key, each in onwards), default=timedelta())
+    if furthest > _FURTHEST_MOVE:
+        raise BadRule("is moved by over ten years")
+    return _MARGIN + furthest
 
 
 def _starts(head: Event, first: date, last: date) -> set[Moment]:
