@@ -63,6 +63,7 @@ class Assessment:
     impersonal: bool = False  # it is chat, or was written for everyone
     starts: time | None = None  # on the day that it happens
     hearing: FoundDate | None = None  # a day to appear on, after the deadline
+    expiry: FoundDate | None = None  # a day on which a document runs out, after the deadline
 
 
 @cache

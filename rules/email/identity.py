@@ -68,7 +68,10 @@ def digest(assessment: Assessment, reading: Reading, signals: list[str], sent_on
         dates.append(_kept("appointment", happens))
     # No day before the message is kept without a role, so a birth date goes however it is labelled.
     others = [day for day in reading.all_dates if day not in (due, happens) and earliest(day) >= sent_on]
-    dates += [_kept("other", day) for day in others if not reading.before("birth", day.start, 4)]
+    deadline = earliest(due) if due and dates[0].role == "deadline" else date.max
+    for day in (day for day in others if not reading.before("birth", day.start, 4)):
+        ends = not day.relative and earliest(day) > deadline and reading.before("expires", day.start, 2)
+        dates.append(_kept("expiry" if ends else "other", day))
     codes = [*signals, *(rule.id for rule in assessment.rules)]
     codes += [assessment.about] * bool(assessment.about)
     codes += [_UNSURE] * assessment.unsure + [_ASSUMED] * bool(due and due.assumption)
@@ -93,6 +96,7 @@ def from_digest(kept: IdentityDigest, rules: Mapping[str, Rule]) -> Assessment:
         evidence=tuple(Match(rule_id=rule.id) for rule in matched),
         due=days.get("deadline") or days.get("expiry"),
         happens=days.get("appointment"),
+        expiry=days.get("expiry") if "deadline" in days else None,
         amount=kept.amount,
         currency=kept.currency,
         automatic=matched[0].automatic,

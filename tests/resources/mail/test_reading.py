@@ -205,8 +205,23 @@ def test_odd_file_names_are_decoded(naming, name):
         ("<div>" * 4000 + "deep", "deep"),
         ('a<SVG><text>b</text></SVG><select><option>c</select><i style="display\n:\xa0none">d</i>', "a"),
         ("<font><script>x</script><frameset>", ""),
+        ('<style>p{}\n.x, div.PreHeader {display:none}</style><div class="a PreHeader">Pay $1</div>b', "b"),
+        ('<style>.wide,.preheader a{display:none}</style><p class="wide">a<p class="preheader">b', "a\n\nb"),
     ],
-    ids=["rows", "code", "hidden", "clipped", "wrapper", "quote", "pre", "deep", "widgets", "frames"],
+    ids=[
+        "rows",
+        "code",
+        "hidden",
+        "clipped",
+        "wrapper",
+        "quote",
+        "pre",
+        "deep",
+        "widgets",
+        "frames",
+        "teaser",
+        "other classes",
+    ],
 )
 def test_html_reads_as_it_looks(html, text):
     assert html_text(html) == text

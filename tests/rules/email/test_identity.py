@@ -86,3 +86,10 @@ def test_the_digest_alone_gives_the_verdict_that_the_text_would():
         whole, kept = judge.judge(each.envelope(), each.sent.date()), each.judged_by(judge)
         assert (kept.due, kept.amount) == (whole.due, whole.amount), each.id
         assert kept.visibility == max(whole.visibility, type(whole.visibility).REVIEW), each.id
+
+
+def test_an_expiry_is_not_lost_behind_the_day_to_answer_by():
+    asked = "We are considering your visa application. Please upload your payslips by 19 March 2026."
+    finding = case(f"{asked} Your current visa expires on 30 April 2027.").judged_by(packaged_judge())
+    assert finding.due == date(2026, 3, 19) and "a later expiry, 2027-04-30" in finding.remarks[0]
+    assert case(f"{asked} We close on 30 April 2027.").judged_by(packaged_judge()).remarks == ()
