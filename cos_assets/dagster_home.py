@@ -1,6 +1,7 @@
 """The settings of the data home's own Dagster instance: ours, and over them the operator's."""
 
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +55,15 @@ def write_dagster_yaml(home: Home) -> None:
 
 def has_other_storage(home: Home) -> bool:
     return bool({"storage", "event_log_storage"} & _settings_in(home.dagster_yaml).keys())
+
+
+def dagster_yaml_faults(home: Home) -> Iterator[str]:
+    for path in (home.dagster_settings, home.dagster_yaml):
+        try:
+            if path == home.dagster_settings or _is_operators(path):
+                _settings_in(path)
+        except CosError as error:
+            yield str(error)
 
 
 def empty_dagster_folder(home: Home) -> None:

@@ -6,6 +6,7 @@ from cos_assets.briefing.apart import other_jobs
 from cos_assets.domains import DOMAINS, enabled_domains
 from cos_assets.lateness import missed_runs, unfinished_runs
 from resources.backups.aftermath import restore_notices
+from resources.config import load_config
 from resources.disk import low_disk_notices
 from resources.drop import absorb_drops
 from resources.home import Home
@@ -30,7 +31,7 @@ def _failed_stages(home: Home, settings: Settings, run: Run) -> Iterator[Notice]
 
 
 def _sources(home: Home, settings: Settings, run: Run) -> Iterator[Notice]:
-    if not (settings.sources or enabled_domains(settings, home)):
+    if not (settings.sources or enabled_domains(settings, home) or load_config(home).source_warnings):
         yield Notice(
             code="no_source", text="No mailbox is set up, so nothing was read. Run: cos source add --help"
         )

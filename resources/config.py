@@ -36,6 +36,12 @@ class Config:
     settings: Settings
     warnings: tuple[Notice, ...]
 
+    @property
+    def source_warnings(self) -> list[Notice]:
+        """Those which mean that a source may be set up, though the settings lack it."""
+        file = f"config/{file_of('sources')}.toml"
+        return [each for each in self.warnings if file in each.text and each.code != "config_missing"]
+
 
 def read_typed_text(path: Path) -> str:
     """A file that is too large is one more that can't be read, so it raises OSError."""

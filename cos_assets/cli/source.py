@@ -201,14 +201,17 @@ def list_sources(as_json: bool) -> None:
     """
     from resources.config import load_config
 
-    sources = load_config(Home.existing()).settings.sources
+    config = load_config(Home.existing())
+    sources = config.settings.sources
+    for warning in config.source_warnings:
+        say(warning.text, err=True)
     if as_json:
         say_json([{"name": name, **each.model_dump(exclude_unset=True)} for name, each in sources.items()])
         return
     for name, each in sources.items():
         server = f" at {each.host}:{each.port}" if each.host else ""
         say(f"{name}  {each.kind}  {each.path or each.url_file or each.user + server}")
-    if not sources:
+    if not (sources or config.source_warnings):
         say("There is no source yet. Add one: cos source add imap --help")
 
 

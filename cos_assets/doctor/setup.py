@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cos_assets.children import prober
 from cos_assets.children.task import Task
+from cos_assets.dagster_home import dagster_yaml_faults
 from cos_assets.doctor.checkup import Checkup, Diagnosis, advice, ok, problem
 from cos_assets.doctor.keeping import installed_service
 from cos_assets.domains import DOMAINS, enabled_domains
@@ -22,8 +23,9 @@ _PROBE_SECONDS = 60
 
 
 def config(checkup: Checkup) -> Iterator[Diagnosis]:
-    yield from (problem(warning.text) for warning in checkup.config.warnings)
-    if not checkup.config.warnings:
+    faults = [*(warning.text for warning in checkup.config.warnings), *dagster_yaml_faults(checkup.home)]
+    yield from map(problem, faults)
+    if not faults:
         yield ok(f"Every setting in {checkup.home.config} is valid.")
     if checkup.home.root.stat().st_mode & 0o007:
         fix = f"Run: chmod 700 {shlex.quote(str(checkup.home.root))}"
@@ -39,7 +41,7 @@ def rule_packs(checkup: Checkup) -> Iterator[Diagnosis]:
 
 
 def credentials(checkup: Checkup) -> Iterator[Diagnosis]:
-    if not checkup.settings.sources:
+    if not (checkup.settings.sources or checkup.config.source_warnings):
         yield advice("No mailbox is set up, so nothing is read.", "Run: cos source add --help")
     files = secret_files(checkup.settings)
     for name, source in checkup.settings.sources.items():

@@ -129,3 +129,11 @@ def test_an_instant_before_the_last_brief_warns_and_still_publishes(installation
     second = installation.run(NOW - timedelta(days=1))
     assert installation.warning_codes() == ["clock_went_back"]
     assert second["sequence"] == first["sequence"] + 1
+
+
+def test_a_broken_list_of_sources_is_not_mistaken_for_an_empty_one(installation):
+    installation.home.config_file("providers").write_text("x [")
+    assert not installation.run()["coverage_confirmed"]
+    assert installation.warning_codes() == ["config_broken"]
+    listed = installation.cos("source", "list")
+    assert listed.stdout == "" and "config/providers.toml can't be read" in listed.stderr

@@ -161,3 +161,12 @@ def test_the_last_update_check_is_reported_without_asking_again(installation):
     known = UpdateCheck(url="https://updates.example/v.json", at=NOW, newest="99.0")
     installation.home.last_update_check.write_text(known.model_dump_json())
     assert "99.0 is out" in check(installation, "updates")
+
+
+@pytest.mark.parametrize("which", ["dagster_settings", "dagster_yaml"])
+def test_settings_that_dagster_cannot_read_are_named(installation, which):
+    assert check(installation, "config").startswith("ok")
+    path = getattr(installation.home, which)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("just words")
+    assert check(installation, "config").startswith(f"problem: {path} is not a YAML mapping")
