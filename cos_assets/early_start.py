@@ -1,18 +1,21 @@
 """Collecting the mail while Dagster is imported, which takes about as long as a visit to the server."""
 
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
+from functools import cache
 from uuid import uuid4
 
 from cos_assets.children.task import Task
 from cos_assets.domains.email import EMAIL
 from cos_assets.stages import (
     DOMAIN_STAGES,
+    StageAttempt,
     StageOutcome,
     begin,
+    is_skipped,
     run_briefs,
     run_domains,
     run_stage,
@@ -20,8 +23,9 @@ from cos_assets.stages import (
     without_lacking_domains,
 )
 from resources.home import Home
+from resources.processes import Failure
 from rules.records.base import Notice
-from rules.records.run import Receipt, Stage
+from rules.records.run import Receipt, Result, Stage
 
 _waiting: dict[str, "EarlyStart"] = {}
 
@@ -33,10 +37,9 @@ class EarlyStart:
         self.run_id = str(uuid4())
         self._held = ExitStack()
         self._task = self._held.enter_context(begin(home, at, token=run_token(self.run_id)))
-        self._collected: Future[StageOutcome] = Future()
+        self._collected = _collecting(self._task)
         self._is_awaited = False
         _waiting[self.run_id] = self
-        threading.Thread(target=self._collect, daemon=True).start()
 
     @property
     def is_waiting(self) -> bool:
@@ -49,12 +52,12 @@ class EarlyStart:
         with self._held:
             yield without_lacking_domains(self._task, unwired) if unwired else self._task
             if not self._is_awaited:
-                self._collected.exception()  # the lock must outlast the collector
+                self._collected()  # the lock must outlast the collector
 
     def run_stage(self, task: Task, stage: Stage, domain: str) -> StageOutcome:
         """Stages still run one at a time."""
         self._is_awaited = True
-        collected = self._collected.result()
+        collected = self._collected()
         return collected if (stage, domain) == (Stage.SOURCE, EMAIL.name) else run_stage(task, stage, domain)
 
     def finish(self, warning: Notice) -> Receipt:
@@ -71,11 +74,25 @@ class EarlyStart:
         _waiting.pop(self.run_id, None)
         self._held.close()
 
-    def _collect(self) -> None:
+
+def _collecting(task: Task) -> Callable[[], StageOutcome]:
+    """Starts the collector, and returns the way to wait for it.
+
+    Whoever waits records its outcome, so one that ended with an interrupted command is not taken for a crash.
+    """
+    if is_skipped(task, EMAIL.name):
+        return lambda: StageOutcome(Result.SKIPPED)
+    attempt = StageAttempt(task, Stage.SOURCE, EMAIL.name)
+    ended: Future[Failure | None] = Future()
+
+    def launch() -> None:
         try:
-            self._collected.set_result(run_stage(self._task, Stage.SOURCE, EMAIL.name))
-        except BaseException as error:
-            self._collected.set_exception(error)
+            ended.set_result(attempt.launch())
+        except Exception as error:
+            ended.set_exception(error)
+
+    threading.Thread(target=launch, daemon=True).start()
+    return cache(lambda: attempt.outcome(ended.result()))
 
 
 def early_start_of(dagster_run_id: str) -> EarlyStart | None:

@@ -97,11 +97,17 @@ def execute(
             run_id=run_id,
             raise_on_error=False,
         )
-    # Dagster turns Ctrl-C into a failed step, and a failed run would be made again without it.
-    errors = (event.step_failure_data.error for event in result.get_step_failure_events())
-    if any(error and error.cls_name == dg.DagsterExecutionInterruptedError.__name__ for error in errors):
+    if any(map(_is_interruption, result.all_events)):
         raise KeyboardInterrupt
     return result
+
+
+def _is_interruption(event: dg.DagsterEvent) -> bool:
+    """Dagster turns Ctrl-C into a failed step, resource or run, which would be made again without it."""
+    error = getattr(event.event_specific_data, "error", None)
+    while error and error.cls_name not in (dg.DagsterExecutionInterruptedError.__name__, "KeyboardInterrupt"):
+        error = error.cause
+    return bool(error)
 
 
 def _start_storage_afresh(home: Home) -> None:

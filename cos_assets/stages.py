@@ -166,32 +166,57 @@ def in_child(worker: Worker, task: Task) -> Failure | None:
     return run_child(worker.module, task, seconds, worker.inherits, terms)
 
 
-def run_stage(task: Task, stage: Stage, domain: str = "", launch: Launcher = in_child) -> StageOutcome:
-    if stage is not Stage.BRIEFS and (domain in (*task.left_out, *task.idle) or task.seconds_left() <= 0):
-        return StageOutcome(Result.SKIPPED)
-    task = task.model_copy(update={"domain": domain})
-    tend_reserve(task.home, task.settings.disk)
-    chain = Chain(task.home, chain_name(stage, domain, history=task.run.history is not None))
-    worker, began, before = WORKERS[stage], time.monotonic(), chain.links.last()
-    component = f"apart/{chain.name}" if task.run.apart else chain.name  # so it is no attempt at a brief
-    with suppress(OSError):
-        record_event(task.home, task.run, component, Result.STARTED)
-    failure = launch(worker, task)
-    # A clean exit proves nothing: only a new artefact whose hashes hold does.
-    new = takewhile(lambda each: each.ref != before, chain.newest_first())
-    artefact = next((each for each in new if task.run.run_id in each.ref.path), None)
-    if failure is None and (artefact is None or artefact.damage()):
-        failure = Failure(code="no_artefact", cause="it left no intact artefact")
-    if failure:
-        outcome = StageOutcome(
-            Result.SKIPPED if failure.code == "nothing_to_do" else Result.FAILED, None, failure
+class StageAttempt:
+    """One try at a stage. Only `launch` takes long, and it may be called from another thread."""
+
+    def __init__(self, task: Task, stage: Stage, domain: str) -> None:
+        self._task, self._worker = task.model_copy(update={"domain": domain}), WORKERS[stage]
+        tend_reserve(task.home, task.settings.disk)
+        self._chain = chain = Chain(
+            task.home, chain_name(stage, domain, history=task.run.history is not None)
         )
-    else:
-        assert artefact
-        outcome = StageOutcome(artefact.manifest.summary.result, artefact)
-    with suppress(OSError, CosError):  # on a full disk the run goes on, and the brief shows what is missing
-        _record(task, component, worker, outcome, time.monotonic() - began)
-    return outcome
+        self._before = chain.links.last()
+        self._component = f"apart/{chain.name}" if task.run.apart else chain.name  # no attempt at a brief
+        self._seconds = 0.0
+        with suppress(OSError):
+            record_event(task.home, task.run, self._component, Result.STARTED)
+
+    def launch(self, launch: Launcher = in_child) -> Failure | None:
+        began = time.monotonic()
+        failure = launch(self._worker, self._task)
+        self._seconds = time.monotonic() - began
+        return failure
+
+    def outcome(self, failure: Failure | None) -> StageOutcome:
+        """Records what came of the launch."""
+        # A clean exit proves nothing: only a new artefact whose hashes hold does.
+        new = takewhile(lambda each: each.ref != self._before, self._chain.newest_first())
+        artefact = next((each for each in new if self._task.run.run_id in each.ref.path), None)
+        if failure is None and (artefact is None or artefact.damage()):
+            failure = Failure(code="no_artefact", cause="it left no intact artefact")
+        if failure:
+            outcome = StageOutcome(
+                Result.SKIPPED if failure.code == "nothing_to_do" else Result.FAILED, None, failure
+            )
+        else:
+            assert artefact
+            outcome = StageOutcome(artefact.manifest.summary.result, artefact)
+        with suppress(
+            OSError, CosError
+        ):  # on a full disk the run goes on, and the brief shows what is missing
+            _record(self._task, self._component, self._worker, outcome, self._seconds)
+        return outcome
+
+
+def is_skipped(task: Task, domain: str) -> bool:
+    return domain in (*task.left_out, *task.idle) or task.seconds_left() <= 0
+
+
+def run_stage(task: Task, stage: Stage, domain: str = "", launch: Launcher = in_child) -> StageOutcome:
+    if stage is not Stage.BRIEFS and is_skipped(task, domain):
+        return StageOutcome(Result.SKIPPED)
+    attempt = StageAttempt(task, stage, domain)
+    return attempt.outcome(attempt.launch(launch))
 
 
 def run_briefs(task: Task, launch: Launcher = in_child) -> Receipt:

@@ -65,6 +65,12 @@ def keep_ready(modules: Sequence[str]) -> None:
 
 
 @atexit.register
+def _leave_nothing_behind() -> None:
+    if _server:
+        _server.end_children()
+    _stop_server()
+
+
 def _stop_server() -> None:
     global _server
     if _server:

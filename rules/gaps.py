@@ -53,13 +53,13 @@ def unfinished_notice(settings: Settings, unfinished: Sequence[Attempt]) -> Noti
     newest = unfinished[0]
     when = local_time(settings, newest.at)
     if len(unfinished) == 1:
-        what = f"The run of {when} never finished"
+        what, it = f"The run of {when} never finished", "It was"
     else:
-        what = f"{counted(len(unfinished), 'run')} never finished, the last at {when}"
+        what, it = f"{counted(len(unfinished), 'run')} never finished, the last at {when}", "They were"
     causes = (
         event.warning.text for event in newest.outcomes if event.component == WHOLE_RUN and event.warning
     )
-    cause = next(causes, "It was stopped, or the machine went down.")
+    cause = next(causes, f"{it} stopped, or the machine went down.")
     return Notice(code="run_unfinished", text=f"{what}. {cause} Nothing was lost: this run took over.")
 
 

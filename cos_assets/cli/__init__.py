@@ -4,6 +4,7 @@ import atexit
 import gc
 import importlib
 import os
+import signal
 import sys
 from types import ModuleType
 
@@ -114,6 +115,9 @@ def main() -> None:
     except Exception as error:
         # Its text may quote mail, so only its type is shown.
         _leave(f"cos stopped on an unexpected {type(error).__name__}. Run: cos doctor", 1)
+    finally:
+        # Registered last, this runs first, so that Ctrl-C on the way out prints no traceback.
+        atexit.register(signal.signal, signal.SIGINT, signal.SIG_DFL)
 
 
 class _NoPlugins(ModuleType):

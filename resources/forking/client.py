@@ -19,6 +19,7 @@ class ForkServer:
 
     def __init__(self, modules: Sequence[str], environment: Mapping[str, str]) -> None:
         self.modules, self.environment = modules, environment
+        self._lifelines: set[socket.socket] = set()
         self._socket, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
@@ -38,6 +39,12 @@ class ForkServer:
     def has_retired(self) -> bool:
         """One that crashed or hung has not, and is not worth starting again."""
         return self._process.poll() == 0
+
+    def end_children(self) -> None:
+        """Those that other threads still wait for. The server would outstay `stop` for them."""
+        for lifeline in list(self._lifelines):
+            with suppress(OSError):
+                lifeline.shutdown(socket.SHUT_RDWR)
 
     def stop(self) -> None:
         self._socket.close()
@@ -59,6 +66,8 @@ class ForkServer:
             control, their_control = map(stack.enter_context, socket.socketpair())
             streams, their_streams = map(stack.enter_context, socket.socketpair())
             lifeline, their_lifeline = map(stack.enter_context, socket.socketpair())
+            self._lifelines.add(lifeline)
+            stack.callback(self._lifelines.discard, lifeline)
             try:
                 order = {"module": module, "arguments": arguments, "environment": environment}
                 told = json.dumps(order | {"folder": str(Path.cwd())}).encode()

@@ -1,3 +1,4 @@
+import signal
 import time
 from contextlib import closing
 from datetime import timedelta
@@ -7,6 +8,7 @@ import pytest
 from cos_assets import stages
 from cos_assets.early_start import EarlyStart, early_start_of
 from cos_assets.launch import dagster_instance
+from resources.processes import Failure
 from resources.recent_runs import is_locked
 from resources.run_ledger import events_newest_first
 from rules.records.run import Result, Stage
@@ -54,20 +56,32 @@ def test_without_dagster_the_same_run_goes_on_and_leaves_none_unfinished(install
 def test_the_lock_outlasts_a_collector_that_the_graph_never_asked_for(installation, monkeypatch):
     was_locked = []
 
-    def slow(task, stage, domain):
+    def slow(attempt):
         time.sleep(0.3)
-        was_locked.append(is_locked(task.home, "run"))
+        was_locked.append(is_locked(installation.home, "run"))
 
-    monkeypatch.setattr("cos_assets.early_start.run_stage", slow)
+    monkeypatch.setattr(stages.StageAttempt, "launch", slow)
     with closing(EarlyStart(installation.home, NOW)) as early:
         with early.resumed({}):
             assert early_start_of(early.run_id) is None
         assert was_locked == [True] and not is_locked(installation.home, "run")
 
 
-def test_a_command_that_is_interrupted_lets_go_of_the_lock(installation, monkeypatch):
-    monkeypatch.setattr("cos_assets.early_start.run_stage", lambda *_: None)
+def test_a_collector_that_ends_with_an_interrupted_command_is_no_crash(installation, monkeypatch):
+    monkeypatch.setattr(stages.StageAttempt, "launch", lambda _: Failure(code="crashed", cause="signal 2"))
     with pytest.raises(KeyboardInterrupt), closing(EarlyStart(installation.home, NOW)) as early:
         assert is_locked(installation.home, "run")
+        time.sleep(0.3)
         raise KeyboardInterrupt
     assert not is_locked(installation.home, "run") and not early.is_waiting
+    assert [each.result for each in events_newest_first(installation.home)] == [Result.STARTED]
+
+
+def test_an_interruption_before_the_first_step_ends_the_run_and_blames_nobody(installation, monkeypatch):
+    def interrupted(*_):
+        signal.raise_signal(signal.SIGINT)
+        time.sleep(5)
+
+    monkeypatch.setattr("cos_assets.run_resource.early_start_of", interrupted)
+    assert installation.cos("run").stderr.strip() == "Aborted!"
+    assert not installation.home.latest().exists()

@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -157,3 +158,12 @@ def test_the_server_of_the_stages_has_no_dagster_and_no_thread_that_a_fork_would
     threads, *modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert threads == "1" and "dagster" not in modules
     assert {worker.module for worker in WORKERS.values()} <= set(modules)
+
+
+def test_a_child_that_another_thread_waits_for_can_be_ended(server, tmp_path):
+    ready = tmp_path / "ready"
+    with ThreadPoolExecutor() as pool:
+        asked = pool.submit(ask, f"[open({str(ready)!r}, 'w').close(), time.sleep(600)]")
+        wait_for(ready.exists)
+        server.end_children()
+        assert asked.result().code == "crashed"
