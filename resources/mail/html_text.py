@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 
-from ahocorasick_rs import BytesAhoCorasick, MatchKind
 from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from resources.mail.html_visibility import visible_tree
 
 # Marks put into the tree before its text is taken. They are noncharacters, so no real text holds them.
 _LINE, _PARAGRAPH, _CELL, _ROW, _QUOTE, _UNQUOTE = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4\ufdd5"
@@ -25,23 +26,9 @@ _MARKED = {
     "dt": (_LINE, " "),
     "blockquote": (_QUOTE, _UNQUOTE),
 }
-_TAG_IDS = {
-    tag: LexborHTMLParser("").create_node(tag).tag_id for tag in _MARKED
-}  # quicker to read than names
+# A node's id is quicker to read than its name.
+_TAG_IDS = {tag: LexborHTMLParser("").create_node(tag).tag_id for tag in _MARKED}
 _MARKED_BY_ID = {_TAG_IDS[tag]: marks for tag, marks in _MARKED.items()}
-_UNSEEN = ["script", "style", "template", "title", "svg", "iframe", "object", "select"]
-_ZERO = r"\s*:\s*0+(?:\.0+)?(?:px|pt|em|rem|%)?\s*(?:;|!|$)"
-_HIDDEN = re.compile(rf"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden|opacity{_ZERO})")
-_CLIPPED = re.compile(rf"(?<![\w-])(?:max-)?(?:height|width){_ZERO}")
-_TINY = re.compile(rf"font-size(?:{_ZERO}|\s*:\s*1px)")
-# What the source must hold, in lower case and without its spaces, for anything to be left out.
-_MAY_HIDE = ("hidden", "display:none", "opacity", "font-size:0", "font-size:1px")
-_PREVIEWS = ("preheader", "pre-header", "pre_header", "previewtext", "preview-text", "preview_text")
-_CLUES = (*(f"<{tag}" for tag in _UNSEEN), *_MAY_HIDE, *_PREVIEWS)
-_CLUE_FINDER = BytesAhoCorasick([clue.encode() for clue in _CLUES], MatchKind.LeftmostFirst)  # which has SIMD
-_LOWER, _NO_GLYPH = bytes(range(256)).lower(), bytes([*range(33), *range(127, 256)])
-_RULE = re.compile(r"(?<![^{}])([^{}]++)\{([^{}]*+)\}")
-_NAME = re.compile(r"[.#]([\w-]++)(?=\s*+(?:,|\Z))")  # the class or id in which a selector ends
 _TAG = re.compile(r"<(/?)(?!(?:br|img|hr|p|li|td|tr)\b)([a-z]\w*)")
 _MAX_DEPTH = 3_000  # the parser's time grows with the square of the depth
 _MAX_QUOTE_DEPTH = 5
@@ -53,17 +40,9 @@ def html_text(html: str) -> str:
         html = html.replace(mark, "")
     if is_too_deep(html):
         html = re.sub(r"<(?!/?(?:style|script)\b)[^<>]*>", "<br>", html, flags=re.I)
-    tree, clues = LexborHTMLParser(html), _clues(html)
-    if not clues.isdisjoint(_PREVIEWS):
-        _hide_previews(tree)
-    tree.strip_tags(["head", *(tag for tag in _UNSEEN if f"<{tag}" in clues)], recursive=True)
+    tree = visible_tree(html)
     if tree.body is None:
         return ""
-    if not clues.isdisjoint(_MAY_HIDE):
-        # Innermost first, so that no node is touched after its parent has gone.
-        for node in reversed(tree.body.css(":is([style],[hidden])")):
-            if node.tag != "body" and _is_hidden(node):
-                node.decompose()
     _mark(tree.body)
     return _laid_out(" ".join(tree.body.text().split()))
 
@@ -81,38 +60,6 @@ def is_too_deep(html: str) -> bool:
         if depth > _MAX_DEPTH:
             return True
     return False
-
-
-def _clues(html: str) -> set[str]:
-    """One pass over the source, which spares several over the tree."""
-    squeezed = html.encode("latin-1", "ignore").translate(_LOWER, _NO_GLYPH)
-    return {_CLUES[clue] for clue, _, _ in _CLUE_FINDER.find_matches_as_indexes(squeezed)}
-
-
-def _hide_previews(tree: LexborHTMLParser) -> None:
-    """The teaser for an inbox's list. Whatever else a style sheet hides, some screen may show."""
-    sheets = " ".join(node.text() for node in tree.css("style")).lower()
-    hiding = (selectors for selectors, style in _RULE.findall(sheets) if _HIDDEN.search(style))
-    names = {
-        name for each in hiding for name in _NAME.findall(each) if any(word in name for word in _PREVIEWS)
-    }
-    for node in tree.css(":is([class],[id])") if names else ():
-        own = f"{node.attributes.get('class')} {node.id}".lower().split()
-        if not names.isdisjoint(own):
-            node.attrs["hidden"] = ""
-
-
-def _is_hidden(node: LexborNode) -> bool:
-    attributes = node.attributes
-    style = (attributes.get("style") or "").lower()
-    if "hidden" in attributes or _HIDDEN.search(style):
-        return True
-    if "hidden" in style and _CLIPPED.search(style):
-        return True
-    # Layouts give a wrapper no font size, and set a real one further in.
-    return bool(_TINY.search(style)) and not any(
-        inner.mem_id != node.mem_id for inner in node.css('[style*="font" i],[class],font')
-    )
 
 
 def _mark(body: LexborNode) -> None:
