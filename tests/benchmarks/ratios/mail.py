@@ -45,9 +45,11 @@ def rows(folder):
         peer_commands, peer_bytes = _traffic(server, _peer(server))
         commands, sent = _traffic(server, first_run(new_home(folder, *imap_source(server))))
     with mailbox(COUNT, folder) as server:
-        turns = [_turn(server, folder) for _ in range(int(os.environ.get("ROUNDS", "3")))]
+        turns = [_turn(server, folder) for _ in range(int(os.environ.get("ROUNDS", "15")))]
     peer, product = (Cost(*map(median, zip(*each, strict=True))) for each in zip(*turns, strict=True))
-    yield Row(f"First run on {COUNT:,} messages, beside imap_tools, wall", peer.wall, product.wall, 1)
+    ratios = sorted(ours.wall / theirs.wall for theirs, ours in turns)
+    spread = f"turns from {ratios[0]:.2f} to {ratios[-1]:.2f}"
+    yield Row(f"First run on {COUNT:,} messages, beside imap_tools ({spread})", peer.wall, product.wall, 1)
     yield Row("Bytes from the server", peer_bytes / 1e6, sent / 1e6, 0.2, "MB")
     yield Row(f"Commands after login (imap_tools sends {peer_commands})", None, commands, 199, "")
 
