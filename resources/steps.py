@@ -10,12 +10,13 @@ T = TypeVar("T")
 R = TypeVar("R")
 N = TypeVar("N")
 
-_TOGETHER = 125
-
 
 class Steps(Generic[T, R]):
-    def __init__(self, first: Callable[[T], R]) -> None:
+    """Take fewer `together` where the steps hand on so much that it would push the tables out."""
+
+    def __init__(self, first: Callable[[T], R], together: int = 125) -> None:
         self._steps: list[Callable[[Any], Any]] = [*first._steps] if isinstance(first, Steps) else [first]
+        self._together: int = first._together if isinstance(first, Steps) else together
 
     def then(self, step: Callable[[R], N]) -> "Steps[T, N]":
         longer: Steps[T, Any] = Steps(self)
@@ -27,8 +28,8 @@ class Steps(Generic[T, R]):
 
     def over(self, items: Sequence[T]) -> list[R]:
         results: list[R] = []
-        for start in range(0, len(items), _TOGETHER):
-            values: Sequence[Any] = items[start : start + _TOGETHER]
+        for start in range(0, len(items), self._together):
+            values: Sequence[Any] = items[start : start + self._together]
             for step in self._steps:
                 values = [step(value) for value in values]
             results += values

@@ -81,7 +81,7 @@ class Judging:
                 return judged
             return [(each.visibility, summarise(judged[0], each)) for each in judged[1]]
 
-        return Steps(self._parsed).then(self._begun).then(self._judged).then(summarised)
+        return Steps(self._parsed, together=12).then(self._begun).then(self._judged).then(summarised)
 
     def _parsed(self, line: bytes) -> Envelope | Breach:
         envelope = self.domain.envelope.model_validate_json(line)

@@ -55,15 +55,17 @@ def _has_lost_its_parts(root: Part) -> bool:
 
 def _fuller(plain: str, rich: str) -> str:
     """The plain wording, unless it leaves something out. If each says something of its own, both."""
-    plain_words, rich_words = (
-        {word.strip(_PUNCTUATION) for word in set(text.lower().split())} for text in (plain, rich)
-    )
+    plain_words, rich_words = _words(plain), _words(rich)
     missing = rich_words - plain_words
     has_figures = any(character.isdigit() for word in missing for character in word)
     if not has_figures and len(missing) * 5 <= len(rich_words):
         return plain
     own = [word for word in plain_words - rich_words if "/" not in word]
     return rich if len(own) * 5 <= len(plain_words) else f"{rich}\n\n{plain}"
+
+
+def _words(text: str) -> set[str]:
+    return {word.lower().strip(_PUNCTUATION) for word in set(text.split())}
 
 
 def _part_text(part: Part, raw: RawMail, zone: tzinfo) -> str:

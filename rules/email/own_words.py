@@ -73,7 +73,8 @@ def bare_subject(subject: str) -> str:
 def _tidy(text: str) -> str:
     """Composed accents and single spaces, so that a phrase has one spelling."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text)
+        if len(text.encode("latin-1", "ignore")) < len(text):  # or there is nothing to compose
+            text = unicodedata.normalize("NFC", text)
         for mark in _INVISIBLE:
             text = text.replace(mark, "")
     if "...." in text:
