@@ -1,6 +1,7 @@
 """From heard or typed words to passages that may be stored: no work talk, and no secret."""
 
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -85,6 +86,7 @@ def from_speech(words: Sequence[Word], work: Work) -> Transcript:
 
 
 def from_text(typed: str, work: Work) -> Transcript:
+    typed = unicodedata.normalize("NFC", typed)
     lines = [" ".join(printable(_MARKUP.sub("", line)).split()) for line in re.split(r"\r\n|\r|\n", typed)]
     pieces = [
         line + (" " if len(line) >= _WRAPPED and line[-1] not in ".!?" and after[:1].islower() else "\n")
