@@ -12,7 +12,7 @@ from rules.errors import InputError
 MOST_OCCURRENCES = 200_000
 _MOST_IN_A_SERIES = 2000  # unless it is no more than hourly
 _MARGIN = timedelta(days=2)  # more than any two zones differ by
-_FURTHEST_MOVE = timedelta(days=3653)
+_MOST_DAYS_MOVED = 3653
 _LONGEST = timedelta(days=366)  # of a recurring event that is found while under way
 
 
@@ -106,7 +106,7 @@ def _instances(head: Event | None, changes: list[Event], first: date, last: date
 def _reach(head: Event, onwards: list[tuple[Moment, Event]]) -> timedelta:
     """How far outside the days asked for an instance may lie, and still be moved into them."""
     furthest = max((abs(_shift(head, key, each)) for key, each in onwards), default=timedelta())
-    if furthest > _FURTHEST_MOVE:
+    if furthest.days > _MOST_DAYS_MOVED:
         raise BadRule("is moved by over ten years")
     return _MARGIN + furthest
 

@@ -47,6 +47,7 @@ _CONSTANTS = {
     "A calendar source": "calendars.snapshots:MOST_ENTRIES",
     "`cos read calendar`": "rules.calendar.occurrences:MOST_OCCURRENCES",
     "A recurrence": "rules.calendar.recurrence:MOST_A_DAY _MOST_COUNTED",
+    'A move of "this and all following"': "rules.calendar.occurrences:_MOST_DAYS_MOVED",
     "An address book": "contacts.address_books:MOST_BYTES",
     "A health CSV": "health.reader:MOST_CSV_BYTES",
     "An Apple Health export": "health.apple:MOST_BYTES _LONGEST_TAG _DEEPEST",
