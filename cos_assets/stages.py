@@ -201,11 +201,26 @@ class StageAttempt:
         else:
             assert artefact
             outcome = StageOutcome(artefact.manifest.summary.result, artefact)
-        with suppress(
-            OSError, CosError
-        ):  # on a full disk the run goes on, and the brief shows what is missing
-            _record(self._task, self._component, self._worker, outcome, self._seconds)
+        # On a full disk the run goes on, and the brief shows what is missing.
+        with suppress(OSError, CosError):
+            self._record(outcome)
         return outcome
+
+    def _record(self, outcome: StageOutcome) -> None:
+        home, run = self._task.home, self._task.run
+        event = partial(record_event, home, run, self._component, outcome.result, seconds=self._seconds)
+        if outcome.artefact:
+            event(errors=outcome.artefact.manifest.summary.errors, artefact=outcome.artefact.ref)
+        elif outcome.failure and outcome.result is Result.FAILED:
+            event(
+                errors=(outcome.failure.code,),
+                warning=_warning(self._worker, outcome.failure, apart=run.apart),
+            )
+            with Chain(home, "diagnostics").draft(run) as draft:
+                draft.write(layout.DIAGNOSTIC, outcome.failure)
+                draft.commit(Summary(result=Result.FAILED, errors=(outcome.failure.code,)))
+        else:
+            event()
 
 
 def is_skipped(task: Task, domain: str) -> bool:
@@ -268,16 +283,3 @@ def receipt_of(home: Home, run_id_ending: str) -> Receipt | None:
 def _warning(worker: Worker, failure: Failure, *, apart: bool = False) -> Notice:
     text = f"The {worker.name} failed: {failure.cause}." + ("" if apart else f" {worker.if_it_fails}")
     return Notice(code=f"{worker.name.replace(' ', '_')}_failed", text=text)
-
-
-def _record(task: Task, component: str, worker: Worker, outcome: StageOutcome, seconds: float) -> None:
-    event = partial(record_event, task.home, task.run, component, outcome.result, seconds=seconds)
-    if outcome.artefact:
-        event(errors=outcome.artefact.manifest.summary.errors, artefact=outcome.artefact.ref)
-    elif outcome.failure and outcome.result is Result.FAILED:
-        event(errors=(outcome.failure.code,), warning=_warning(worker, outcome.failure, apart=task.run.apart))
-        with Chain(task.home, "diagnostics").draft(task.run) as draft:
-            draft.write(layout.DIAGNOSTIC, outcome.failure)
-            draft.commit(Summary(result=Result.FAILED, errors=(outcome.failure.code,)))
-    else:
-        event()

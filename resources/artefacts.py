@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from resources.approvals import deleted_with_approval
-from resources.files import file_sha256, sync, write_atomically
+from resources.files import BUFFER_BYTES, file_sha256, sync, write_atomically
 from resources.home import Home
 from resources.ledger import Ledger
 from resources.tombstones import is_entombed
@@ -23,7 +23,6 @@ from rules.records.run import ArtefactRef, Breach, Manifest, Run, Summary
 R = TypeVar("R", bound=Record)
 MANIFEST = "manifest.json"
 _LARGE_BYTES = 4 * 2**20
-_BUFFER = 2**18
 _RECALLED_SECONDS = 5
 
 
@@ -62,7 +61,7 @@ class Artefact:
     def lines(self, name: str) -> Iterator[bytes]:
         if name in self.deleted:
             return
-        with self.file(name).open("rb", _BUFFER) as file:
+        with self.file(name).open("rb", BUFFER_BYTES) as file:
             yield from file
 
     @cached_property
@@ -184,7 +183,7 @@ class Draft:
         return self.write_lines(name, map(line_of, records))
 
     def write_lines(self, name: str, lines: Iterable[bytes]) -> int:
-        with (self.folder / name).open("wb", _BUFFER) as file:
+        with (self.folder / name).open("wb", BUFFER_BYTES) as file:
             return sum(bool(file.write(line)) for line in lines)
 
     def commit(self, summary: Summary, inputs: Iterable[Artefact] = ()) -> Artefact:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from rules.errors import CosError
 
+BUFFER_BYTES = 2**18  # for a file of many records, which the default would move a few at a time
+
 
 def make_private() -> None:
     """Call at the start of each process: what it creates is then the operator's alone."""

@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import TextIO
 
 from resources import layout
+from resources.files import BUFFER_BYTES
 from resources.seen_index import SeenIndex, keys_of
 from resources.sources import EnvelopeLine
 from rules.records.base import line_of, sha256
 from rules.records.coverage import Outcome, Sighting
 from rules.records.envelope import Envelope
-
-_BUFFER = 2**18
 
 
 class Collection:
@@ -42,8 +41,8 @@ class Collection:
 @contextmanager
 def collection(index: SeenIndex, folder: Path) -> Iterator[Collection]:
     with (
-        (folder / layout.ENVELOPES).open("w", _BUFFER, "utf-8") as envelopes,
-        (folder / layout.SIGHTINGS).open("w", _BUFFER, "utf-8") as sightings,
+        (folder / layout.ENVELOPES).open("w", BUFFER_BYTES, "utf-8") as envelopes,
+        (folder / layout.SIGHTINGS).open("w", BUFFER_BYTES, "utf-8") as sightings,
     ):
         yield Collection(index, envelopes, sightings)
 

@@ -16,6 +16,11 @@ def one_line(text: str, limit: int = 200) -> str:
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 
+def is_latin_1(text: str) -> bool:
+    """Such text has no other script and no accent to compose, and this shows it faster than any search."""
+    return text.isascii() or len(text.encode("latin-1", "ignore")) == len(text)
+
+
 def unaccented(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
 

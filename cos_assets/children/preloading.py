@@ -15,6 +15,7 @@ from rules.records.settings import Settings
 product_version()
 importlib.import_module("resources.imap.reader")
 claim_words()
+_judge, _ = email_judge(Settings())
 # The second is too terse for its language to be told, so it is read in all of them.
 for text in ("This is for you, and it is due on 1 May.", "Payment failed, due 1 May"):
-    email_judge(Settings())[0].signs(MailContent(text=text), date(2026, 1, 1))
+    _judge.signs(MailContent(text=text), date(2026, 1, 1))

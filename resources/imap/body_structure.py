@@ -1,5 +1,7 @@
 """A BODYSTRUCTURE as a tree of parts, numbered as RFC 3501 numbers sections."""
 
+from itertools import takewhile
+
 from resources.imap.syntax import Value, number, word
 from resources.mail.structure import MAX_DEPTH, MAX_PARTS, Part
 
@@ -28,20 +30,15 @@ def _part(node: Value, section: str, depth: int, seen: list[str]) -> Part:
 
 
 def _multipart(node: list[Value], section: str, depth: int, seen: list[str]) -> Part:
-    count = 1
-    while count < len(node) and isinstance(node[count], list):
-        count += 1
-    subtype, params, disposition = [*node[count:], None, None, None][:3]
-    children = [
-        _part(each, _child(section, index), depth + 1, seen)
-        for index, each in enumerate(node[:count] if depth < MAX_DEPTH else (), 1)
-        if len(seen) < MAX_PARTS
-    ]
-    mime_type = f"multipart/{word(subtype).lower() or 'mixed'}"
-    pruned = len(children) < count
-    return Part(
-        section, mime_type, _params(params), "", *_disposition(disposition), 0, tuple(children), pruned
+    nodes = list(takewhile(lambda each: isinstance(each, list), node))
+    subtype, params, disposition, *_ = [*node[len(nodes) :], None, None, None]
+    below = enumerate(nodes if depth < MAX_DEPTH else (), 1)
+    children = tuple(
+        _part(each, _child(section, index), depth + 1, seen) for index, each in below if len(seen) < MAX_PARTS
     )
+    mime_type = f"multipart/{word(subtype).lower() or 'mixed'}"
+    pruned = len(children) < len(nodes)
+    return Part(section, mime_type, _params(params), "", *_disposition(disposition), 0, children, pruned)
 
 
 def _single_part(node: list[Value], section: str, depth: int, seen: list[str]) -> Part:

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import partial
 from typing import NamedTuple
 
 from resources.imap import syntax
@@ -136,7 +135,7 @@ class Download:
         answers: dict[int, Fields] = {}
 
         def complete(uid: int) -> bool:
-            return all(map(partial(_has_text, answers.get(uid, {})), headings[uid].parts))
+            return all(_has_text(answers.get(uid, {}), part) for part in headings[uid].parts)
 
         try:
             for items, uids in alike.items():

@@ -42,12 +42,9 @@ def parse(response: Iterable[Piece]) -> list[Value]:
     current, outer = top, []
     for piece in response:
         text = piece if isinstance(piece, bytes) else piece[0].rpartition(b"{")[0]
-        has_escapes = _BACKSLASH in text
         for token in _TOKEN.findall(text):
             if (first := token[0]) == _QUOTE:
-                current.append(
-                    _ESCAPE.sub(rb"\1", token[1:-1]) if has_escapes and _BACKSLASH in token else token[1:-1]
-                )
+                current.append(_ESCAPE.sub(rb"\1", token[1:-1]) if _BACKSLASH in token else token[1:-1])
             elif first == _OPEN:
                 inner: list[Value] = []
                 current.append(inner)
@@ -122,8 +119,8 @@ def _instant(value: bytes) -> datetime | None:
     ahead = (int(zone_hours) * 60 + int(zone_minutes)) * (-60 if sign == b"-" else 60)
     try:
         month_number = _MONTHS.index(month.decode().upper()) + 1
-        local = datetime(int(year), month_number, int(day), int(hour), int(minute), 0, 0, UTC)
-        return local + timedelta(0, int(second) - ahead)
+        local = datetime(int(year), month_number, int(day), int(hour), int(minute), tzinfo=UTC)
+        return local + timedelta(seconds=int(second) - ahead)
     except (ValueError, OverflowError):
         return None
 

@@ -9,6 +9,7 @@ from struct import Struct
 from typing import NamedTuple
 
 from rules.email.phrases import fold
+from rules.plain_text import is_latin_1
 
 _SAMPLE = 700
 _ENOUGH_WORDS = 25  # so many, with hardly a common word of a covered language, are in some other
@@ -69,7 +70,7 @@ class LanguageGuesser:
 
 
 def _script(sample: str) -> str | None:
-    if sample.isascii() or len(sample.encode("latin-1", "ignore")) == len(sample):
+    if is_latin_1(sample):
         return None
     letters = re.findall(_OTHER_SCRIPT, sample)
     if not letters or len(letters) * 4 < sum(map(str.isalpha, sample)):

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from rules.plain_text import is_latin_1
+
 _REPLY_PREFIX = re.compile(r"(?i)\s*(?:\[[^\]]{1,30}\]\s*)?(?:re|aw|antw|rép|sv)\s?(?:\[\d+\])?:")
 _FORWARD_PREFIX = re.compile(r"(?i)\s*(?:\[[^\]]{1,30}\]\s*)?(?:fwd?|wg|tr|rv|reenv)\s?:")
 _FORWARD_LINE = re.compile(
@@ -72,9 +74,9 @@ def bare_subject(subject: str) -> str:
 
 def _tidy(text: str) -> str:
     """Composed accents and single spaces, so that a phrase has one spelling."""
+    if not is_latin_1(text):
+        text = unicodedata.normalize("NFC", text)
     if not text.isascii():
-        if len(text.encode("latin-1", "ignore")) < len(text):  # or there is nothing to compose
-            text = unicodedata.normalize("NFC", text)
         for mark in _INVISIBLE:
             text = text.replace(mark, "")
     if "...." in text:
