@@ -13,6 +13,8 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
+from dataclasses import dataclass
+from selectors import EVENT_READ, PollSelector
 from typing import BinaryIO, Generic, NoReturn, TypeVar
 
 from resources.steps import Steps
@@ -24,9 +26,16 @@ _ALONE = 100  # an ordinary run ends within these, and what they load is then lo
 _BATCH = 250
 _BATCH_BYTES = 4 * 2**20
 _MOST_WORKERS = 4
+_MOST_OWED = 8  # batches
 _DEFERENCE = 5  # the parent comes first for a core, since every worker waits on it for more
 _PIPE_BYTES = 2**20
 _PR_SET_PDEATHSIG = 1
+
+
+@dataclass
+class _Batch(Generic[T, R]):
+    items: list[T]
+    results: list[R] | None = None
 
 
 class Workers(Generic[T, R]):
@@ -38,7 +47,8 @@ class Workers(Generic[T, R]):
         self._batch: list[T] = []
         self._unstarted = _worker_count()
         self._idle: list[_Worker[T, R]] = []
-        self._busy: deque[tuple[_Worker[T, R], list[T]]] = deque()
+        self._busy: dict[_Worker[T, R], _Batch[T, R]] = {}
+        self._owed: deque[_Batch[T, R]] = deque()
 
     def put(self, item: T, weight: int = 0) -> list[R]:
         """The results that are next in order, if any. `weight` is about the item's size in bytes."""
@@ -53,40 +63,62 @@ class Workers(Generic[T, R]):
             self._unstarted -= 1
             with suppress(OSError):
                 self._idle.append(_Worker(self._work))
-        ready = self._oldest() if self._busy and not self._idle else []
+        if self._busy and not self._idle:
+            self._collect(self._first_to_finish())
         if not self._idle:
-            return ready + self.drain()
-        worker, batch = self._idle.pop(), self._next_batch()
-        self._busy.append((worker, batch))
-        worker.send(batch)
-        return ready
+            return self.drain()
+        worker, batch = self._idle.pop(), _Batch[T, R](self._next_batch())
+        self._busy[worker] = batch
+        self._owed.append(batch)
+        worker.send(batch.items)
+        return self._ready()
 
     def drain(self) -> list[R]:
         """Every result that is still owed."""
         last = self._work.over(self._next_batch())
-        return [result for _ in range(len(self._busy)) for result in self._oldest()] + last
+        for worker in list(self._busy):
+            self._collect(worker)
+        return self._ready() + last
 
     def close(self) -> None:
         """Ends the workers, and drops what they owe. More work starts new ones."""
-        for worker in (*self._idle, *(worker for worker, _ in self._busy)):
+        for worker in (*self._idle, *self._busy):
             worker.end()
             self._unstarted += 1
-        self._idle, self._busy = [], deque()
+        self._idle, self._busy, self._owed = [], {}, deque()
         self._next_batch()
 
     def _next_batch(self) -> list[T]:
         batch, self._batch, self._weight = self._batch, [], 0
         return batch
 
-    def _oldest(self) -> list[R]:
-        worker, batch = self._busy[0]
+    def _first_to_finish(self) -> "_Worker[T, R]":
+        """The others may get only so far ahead of a slow batch, since their results wait in memory."""
+        oldest = next(iter(self._busy))
+        if len(self._owed) > _MOST_OWED:
+            return oldest
+        with PollSelector() as selector:
+            for worker in self._busy:
+                selector.register(worker, EVENT_READ, worker)
+            finished: _Worker[T, R] = selector.select()[0][0].data
+        return finished
+
+    def _collect(self, worker: "_Worker[T, R]") -> None:
         results = worker.receive()
-        self._busy.popleft()
+        batch = self._busy.pop(worker)
         if results is None:
             worker.end()
-            return self._work.over(batch)
-        self._idle.append(worker)
-        return results
+            results = self._work.over(batch.items)
+        else:
+            self._idle.append(worker)
+        batch.results = results
+
+    def _ready(self) -> list[R]:
+        ready: list[R] = []
+        while self._owed and (results := self._owed[0].results) is not None:
+            ready += results
+            self._owed.popleft()
+        return ready
 
 
 def map_lines(work: Callable[[bytes], R], lines: Iterable[bytes]) -> Iterator[R]:
@@ -135,6 +167,10 @@ class _Worker(Generic[T, R]):
             self._pid = os.fork()
             if self._pid == 0:
                 _serve(Steps(work), their_batches, their_results, parent)
+
+    def fileno(self) -> int:
+        """It becomes readable when the worker has finished, or gone."""
+        return self._results.fileno()
 
     def send(self, batch: list[T]) -> None:
         with suppress(BrokenPipeError):  # `receive` finds it gone

@@ -15,6 +15,7 @@ from resources.steps import Steps
 from resources.workers import map_lines
 from rules.email.envelope import MailEnvelope
 from rules.email.judge import EmailJudge
+from rules.pacing import Paced
 from rules.records.base import Visibility
 from rules.records.envelope import Envelope
 from rules.records.finding import Finding
@@ -76,34 +77,22 @@ class Judging:
                 yield from source.lines(layout.ENVELOPES)
 
     def _outcome(self, summarise: Callable[[Envelope, Finding], R]) -> Steps[bytes, _Outcome[R]]:
-        def summarised(judged: Breach | tuple[Envelope, list[Finding]]) -> _Outcome[R]:
-            if isinstance(judged, Breach):
-                return judged
-            return [(each.visibility, summarise(judged[0], each)) for each in judged[1]]
+        def outcome(line: bytes) -> Paced[_Outcome[R]]:
+            envelope = self.domain.envelope.model_validate_json(line)
+            if reason := self.domain.work_breach(envelope, self._settings):
+                return Breach(subject=envelope.source_id, reason=reason)
+            yield
+            first = self._routed((yield from self._judging(envelope)))
+            yield
+            findings = [first, *self._further(envelope, first)]
+            return [(each.visibility, summarise(envelope, each)) for each in findings]
 
-        return Steps(self._parsed, together=12).then(self._begun).then(self._judged).then(summarised)
+        return Steps.paced(outcome)
 
-    def _parsed(self, line: bytes) -> Envelope | Breach:
-        envelope = self.domain.envelope.model_validate_json(line)
-        reason = self.domain.work_breach(envelope, self._settings)
-        return Breach(subject=envelope.source_id, reason=reason) if reason else envelope
-
-    def _begun(self, envelope: Envelope | Breach) -> Breach | tuple[Envelope, Callable[[], Finding]]:
-        """The mail judge's work comes in two halves, and so makes two steps."""
-        if isinstance(envelope, Breach):
-            return envelope
+    def _judging(self, envelope: Envelope) -> Paced[Finding]:
         if isinstance(self.judge, EmailJudge) and isinstance(envelope, MailEnvelope):
-            return envelope, partial(self.judge.judge, envelope, self._today, self.judge.opened(envelope))
-        return envelope, partial(self.judge.judge, envelope, self._today)
-
-    def _judged(
-        self, begun: Breach | tuple[Envelope, Callable[[], Finding]]
-    ) -> Breach | tuple[Envelope, list[Finding]]:
-        if isinstance(begun, Breach):
-            return begun
-        envelope, finish = begun
-        first = self._routed(finish())
-        return envelope, [first, *self._further(envelope, first)]
+            return (yield from self.judge.judging(envelope, self._today))
+        return self.judge.judge(envelope, self._today)
 
     def _routed(self, finding: Finding) -> Finding:
         return self._trust.route(finding) if self._trust else finding

@@ -9,7 +9,7 @@ from rules.dates.digits import Value, date_fields
 from rules.dates.edges import stands_alone
 from rules.dates.forms import Form, Notation, Pattern, State
 from rules.dates.tokens import Anchors, Stretch
-from rules.dates.vocabulary import Pack, Vocabulary
+from rules.dates.vocabulary import UNKNOWN_WORD, Pack, Vocabulary
 
 _Bound = tuple[tuple[str, Value], ...]
 _WHOLE_DATES = frozenset({"numeric", "loose_numeric", "pair", "likely_pair", "compact"})
@@ -73,6 +73,8 @@ class Grammar:
         threads: list[tuple[State, _Bound]] = [(self._start, ())]
         for index in range(first, len(words)):
             word, moved = words[index], []
+            if word not in self._known and word.isalpha():
+                word = UNKNOWN_WORD
             for state, bound in threads:
                 for field, value, following in state[word]:
                     now = (*bound, (field, value)) if field else bound

@@ -10,6 +10,7 @@ from rules.dates.tokens import words_of
 
 Pack = Mapping[str, Any]
 _OTHER = (Meaning("{other}", ""),)
+UNKNOWN_WORD = "ø"  # stands for them all, so that its steps can be remembered; no folded text holds it
 
 
 class Vocabulary:

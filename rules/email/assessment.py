@@ -30,7 +30,7 @@ from rules.email.reading import Reading
 from rules.email.sender import Sender
 from rules.email.signs import SignReader
 from rules.email.starting import starting_time
-from rules.email.wording import WordWeights, sign_terms, terms
+from rules.email.wording import WordWeights, sign_terms, terms, terms_of
 from rules.horizons import DEADLINE_KINDS, standing
 from rules.records.base import Visibility
 from rules.records.finding import Kind, Match, Payment
@@ -41,8 +41,8 @@ _HINTED = "general.signals"
 
 class _Score(NamedTuple):
     signs: frozenset[str]
-    words: set[str]
-    wording: int  # the points of those words
+    wording: int
+    address: str  # the sender's, whose words count too
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,13 @@ class Assessor:
         self._chooser = Chooser(pack.scorer)
         self.rules = {rule.id: rule for rule in pack.rules}
 
-    def assess(self, opened: Opened, content: MailContent, sender: Sender, sent_on: date) -> Assessment:
+    def wording(self, folded: str, address: str) -> int:
+        """The points of a message's first words."""
+        return self._words.total(terms_of(folded, address))
+
+    def assess(
+        self, opened: Opened, content: MailContent, sender: Sender, sent_on: date, wording: int | None = None
+    ) -> Assessment:
         reading, unread = opened.reading, opened.languages.unread
         accounts, references = identifiers(reading)
         facts = message_facts(opened, content, sender, numbered=bool(accounts or references))
@@ -99,8 +105,8 @@ class Assessor:
         if settled := nothing_owed(reading):
             matches = [m for m in matches if m.rule.kind is not Kind.BILL or m.rule.level is Level.ACT]
             facts |= {"reassured"}
-        words = terms(reading, content.sender)
-        wording = self._words.total(words)
+        if wording is None:
+            wording = self.wording(reading.folded, content.sender)
         if not matches and "marketing" in facts and wording < self._pack.scorer.review_from:
             return _nothing_found(unread)
         signs = self._signs.read(
@@ -111,7 +117,8 @@ class Assessor:
         )
         if not matches and scorer.verdict(signs, (), self._pack, wording) is Visibility.NOTE:
             return _nothing_found(unread)
-        matches, due, evidence = self._weighed(opened, matches, _Score(signs, words, wording), sent_on)
+        score = _Score(signs, wording, content.sender)
+        matches, due, evidence = self._weighed(opened, matches, score, sent_on)
         first = matches[0]
         amount = stated_amount(reading, matches, due)
         # What the scorer alone shows can't rise, but its day and its sum tell the reader whether to look.
@@ -147,7 +154,7 @@ class Assessor:
         self, opened: Opened, matches: list[Matched], score: _Score, sent_on: date
     ) -> tuple[list[Matched], FoundDate | None, list[Match]]:
         """The matches as the score leaves them, the deciding one first, with their deadline and evidence."""
-        reading, (signs, words, wording) = opened.reading, score
+        reading, (signs, wording, address) = opened.reading, score
         due = stated_deadline(reading, matches, sent_on)
         pressing = any(self._weight(match, due, sent_on)[0] is Visibility.ACT for match in matches)
         doubted = scorer.doubted(signs, matches, reading, self._pack, wording, pressing=pressing)
@@ -167,11 +174,12 @@ class Assessor:
             best, due = raised
             matches = [best, *(match for match in matches if match.rule is not best.rule)]
         if raised or doubted:
-            why = scorer.explained(signs, self._pack.scorer.weights, wording, self._words.heaviest(words))
+            heaviest = self._words.heaviest(terms(reading, address))
+            why = scorer.explained(signs, self._pack.scorer.weights, wording, heaviest)
             rule_id = _HINTED if raised else "general.other-sort"
             evidence.insert(len(matches[0].sentences[:1]), Match(rule_id=rule_id, sentence=why))
         if self._waits_for_last_week(matches[0], due, sent_on):
-            lists = sign_terms(signs)
+            words, lists = terms(reading, address), sign_terms(signs)
             if self._legal.total(words) + self._legal.added(lists) >= self._pack.scorer.legal_from:
                 matches.insert(0, matches[0]._replace(rule=self.rules["general.legal-wording"]))
                 why = f"Mostly from: {'; '.join(self._legal.heaviest(words | lists))}."

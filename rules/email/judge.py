@@ -18,6 +18,7 @@ from rules.email.sender import Sender, SenderReader, is_listed
 from rules.email.stance import asserted
 from rules.email.verdict import as_finding
 from rules.items.corrections import is_correction_subject
+from rules.pacing import Paced, finished
 from rules.plain_text import one_line
 from rules.records.base import Visibility
 from rules.records.finding import Finding, Kind, Match, Payment
@@ -48,15 +49,19 @@ class EmailJudge:
         return (rule.purpose or "One of your own rules.") if rule else "A rule that is no longer in the pack."
 
     def opened(self, envelope: MailEnvelope) -> Opened | None:
-        """The first half of `judge`, for a caller that takes many messages through each half together."""
+        """The first half of `judge`, which can be given the result."""
         try:
             return self._opener.open(envelope.content, self.sent_on(envelope))
         except Exception:  # `judge` meets the same fault, and reports it
             return None
 
     def judge(self, envelope: MailEnvelope, today: date, opened: Opened | None = None) -> Finding:
+        return finished(self.judging(envelope, today, opened))
+
+    def judging(self, envelope: MailEnvelope, today: date, opened: Opened | None = None) -> Paced[Finding]:
+        """`judge`, with pauses, for a caller that has many messages."""
         try:
-            return self._judge(envelope, today, opened)
+            return (yield from self._judge(envelope, today, opened))
         except Exception:
             # One message that trips the rules must be seen, and must not stop the others.
             return self._finding(envelope, self._only("general.unjudged"), None, today)
@@ -98,12 +103,14 @@ class EmailJudge:
     def _screen(self) -> identity.IdentityScreen:
         return identity.IdentityScreen(self._vocabulary.phrases)
 
-    def _judge(self, envelope: MailEnvelope, today: date, opened: Opened | None) -> Finding:
+    def _judge(self, envelope: MailEnvelope, today: date, opened: Opened | None) -> Paced[Finding]:
         content, role = envelope.content, envelope.source_locator.role
         if role in (FolderRole.SENT, FolderRole.DRAFTS) and not self._is_note_to_self(envelope):
             return self._sent(envelope, today, opened)
         sender = self._senders.read(content)
-        finding = self._finding(envelope, self._assess(envelope, sender, opened), sender, today)
+        found = yield from self._assess(envelope, sender, opened)
+        yield
+        finding = self._finding(envelope, found, sender, today)
         if role not in (FolderRole.JUNK, FolderRole.TRASH):
             return finding
         if (
@@ -124,7 +131,7 @@ class EmailJudge:
             update={"kind": Kind.JUNK}
         )
 
-    def _assess(self, envelope: MailEnvelope, sender: Sender, opened: Opened | None) -> Assessment:
+    def _assess(self, envelope: MailEnvelope, sender: Sender, opened: Opened | None) -> Paced[Assessment]:
         content, sent_on = envelope.content, self.sent_on(envelope)
         if content.withheld in _WITHHELD_RULES:
             return self._only(_WITHHELD_RULES[content.withheld])
@@ -132,9 +139,10 @@ class EmailJudge:
             return self._only("general.note")  # the copy that came back; only the one in Sent counts
         if content.identity or content.withheld:
             found = identity.from_digest(content.identity or IdentityDigest(), self._rules)
-        else:
-            opened = opened or self._opener.open(content, sent_on)
+        elif opened:
             found = self._assessor.assess(opened, content, sender, sent_on)
+        else:
+            found = yield from self._read(content, sender, sent_on)
         if is_listed(content.sender, self._settings.critical_senders):
             return self._raised(found, "general.critical-sender")
         if found.rules and found.rules[0].level is not Level.NOTE:
@@ -151,6 +159,15 @@ class EmailJudge:
         if found.rules:
             return found
         return self._raised(found, "general.note") if found.unread_language else self._nothing
+
+    def _read(self, content: MailContent, sender: Sender, sent_on: date) -> Paced[Assessment]:
+        """No pause falls within a reading's life: hundreds of them would not fit in the caches."""
+        own = self._opener.own_text(content)
+        yield
+        wording = self._assessor.wording(own.folded, content.sender)
+        yield
+        opened = self._opener.open(content, sent_on, own)
+        return self._assessor.assess(opened, content, sender, sent_on, wording)
 
     def _only(self, rule_id: str) -> Assessment:
         return self._raised(Assessment(), rule_id)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rules.email.concern import concerns_operator
-from rules.email.deadline import has_deadline
+from rules.email.deadline import has_cue, has_deadline
 from rules.email.pack import SENTENCE_FACTS, Level, Pattern, Rule
 from rules.email.phrases import Span
 from rules.email.reading import Reading
@@ -36,7 +36,8 @@ class Matcher:
                 entry = number, pattern, tuple(map(self._mask, pattern.needed)), self._mask(pattern.nowhere)
                 for trigger in pattern.triggers:
                     self._by_trigger.setdefault(trigger, []).append(entry)
-        self._in_any_sentence = self._mask(SENTENCE_FACTS - {"amount"})
+        self._in_any_sentence = self._mask(SENTENCE_FACTS - {"amount", "question", "deadline"})
+        self._question, self._deadline = self._mask(["question"]), self._mask(["deadline"])
         self._by_sender = [n for n, rule in enumerate(rules) if rule.senders and not rule.patterns]
 
     def match(
@@ -71,6 +72,10 @@ class Matcher:
         """The patterns whose every part is somewhere in the message, each with its trigger's places."""
         present = sum(filter(None, map(self._bits.get, in_message)))
         possible = present | self._in_any_sentence
+        if "?" in reading.text:
+            possible |= self._question
+        if has_cue(reading):
+            possible |= self._deadline
         for trigger, spans in reading.spans.items():
             for number, pattern, needed, barred in self._by_trigger.get(trigger, ()):
                 for group in needed:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache, partial
 from operator import itemgetter
+from typing import NamedTuple
 
 from rules.amounts import dollar_currency
 from rules.dates import DateReader
@@ -23,6 +24,13 @@ class Vocabulary:
     phrases: Mapping[str, Mapping[str, list[str]]]  # by language code, then by list
     common_words: Mapping[str, str]  # by language code
     uncovered: Mapping[str, str]  # the common words of other languages, by name
+
+
+class OwnText(NamedTuple):
+    words: OwnWords
+    text: str  # its first line is the subject
+    folded: str
+    languages: Languages
 
 
 @dataclass(frozen=True)
@@ -45,12 +53,15 @@ class Opener:
         self._finders: dict[str, PhraseFinder] = {}
         self._topics_of = lru_cache(maxsize=2048)(self._named_topics)
 
-    def open(self, content: MailContent, sent_on: date) -> Opened:
+    def own_text(self, content: MailContent) -> OwnText:
         words = own_words(content.subject, content.text)
         # The subject of a reply was written by whoever began the thread.
         text = f"{'' if words.reply and words.body.strip() else words.subject}\n\n{words.body}"
-        covered, unread = languages = self._guesser.guess(text)
-        folded = fold(text)
+        return OwnText(words, text, fold(text), self._guesser.guess(text))
+
+    def open(self, content: MailContent, sent_on: date, own: OwnText | None = None) -> Opened:
+        words, text, folded, languages = own or self.own_text(content)
+        covered, unread = languages
         hits = self._finder(covered[0]).find(folded)
         for code in covered[1:]:
             hits = sorted(hits + self._finder(code).find(folded), key=itemgetter(1))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
-from functools import cache
+from itertools import filterfalse
 
 from rules.dates import FoundDate
 from rules.email.deadline import earliest, has_cue, is_deadline, is_near, is_payday, is_promised
@@ -19,21 +19,28 @@ _MARKS = {"!": "exclamation", "?": "question", '"': "quotation", "“": "quotati
 _GREETING_LENGTH, _TERSE = 35, 120  # characters
 
 _Phrase = tuple[str, int]  # a family, and where one of its phrases ends
-# A list's name, its family, whether it must be asserted, whether it is an alarm, and its sign as a trimming.
-_List = tuple[str, str, bool, bool, str]
+# A list's family, whether it must be asserted, whether it is an alarm, and its sign as a trimming.
+_List = tuple[str, bool, bool, str]
 
 
 class SignReader:
     def __init__(self, signals: Signals) -> None:
         self._claims = signals.claims
         self._addressing = {"you", "amount", "due_label", *signals.claims}
-        self._ignored = frozenset(signals.ignored)
-        self._alarms = frozenset(signals.alarms)
-        self._trimmings = {name for each in signals.trimmings for name in signals.families.get(each, [each])}
-        self._family = {name: family for family, names in signals.families.items() for name in names}
+        trimmings = {name for each in signals.trimmings for name in signals.families.get(each, [each])}
+        families = {name: family for family, names in signals.families.items() for name in names}
         claimed = (signals.families[family] for family in signals.claims)
-        self._checked = self._alarms.union(signals.asserted, *claimed)
-        self._counting = cache(self._how_they_count)
+        checked = {*signals.alarms}.union(signals.asserted, *claimed)
+        self._counting: dict[str, _List] = {
+            name: (
+                families.get(name, ""),
+                name in checked,
+                name in signals.alarms,
+                f"{families.get(name, name)} further down" if name in trimmings else "",
+            )
+            for name in checked.union(trimmings, families, ["action"]).difference(signals.ignored)
+        }
+        self._not_plain = {*self._counting, *signals.ignored}
 
     def read(
         self,
@@ -47,6 +54,7 @@ class SignReader:
         Dates cost the most. `could_matter` is asked first, of the signs found and those that dates may add.
         """
         found = {"service sender" if fact == "service" else fact for fact in facts - _NO_SIGNS}
+        found.update(self._plain_signs(reading))
         phrases, alarms = self._read_phrases(reading, found)
         phrases.update(_implied(reading))
         if phrases:
@@ -60,19 +68,29 @@ class SignReader:
             found.update(_days(reading, sent_on))
         return frozenset(found)
 
+    def _plain_signs(self, reading: Reading) -> Iterator[str]:
+        """Of the lists that count wherever they stand in the opening."""
+        for name in filterfalse(self._not_plain.__contains__, reading.spans):
+            if (end := reading.spans[name][0][1]) <= reading.opening_end:
+                yield name
+                if end <= reading.subject[1]:
+                    yield f"{name} in subject"
+
     def _read_phrases(self, reading: Reading, found: set[str]) -> tuple[set[_Phrase], dict[Span, bool]]:
         """Adds each list's own signs. Returns the families' phrases, and whether each alarm is asserted."""
         phrases: set[_Phrase] = set()
         alarms: dict[Span, bool] = {}
         subject_end, lead_end, has_menu = reading.subject[1], reading.lead_end, "|" in reading.text
-        for start, end, lists in reading.opening_hits:
-            holds = None
-            for name, family, is_checked, is_alarm, further_down in self._counting(lists):
-                if is_checked and holds is None:
-                    holds = asserted(reading, (start, end), reading.sentence(start))
+        for name in filter(self._counting.__contains__, reading.spans):
+            family, is_checked, is_alarm, further_down = self._counting[name]
+            for span in reading.spans[name]:
+                start, end = span
+                if end > reading.opening_end:
+                    break
+                holds = not is_checked or asserted(reading, span, reading.sentence(start))
                 if is_alarm:
-                    alarms[start, end] = bool(holds)
-                if (is_checked and not holds) or (further_down and has_menu and reading.in_menu(start, end)):
+                    alarms[span] = holds
+                if not holds or (further_down and has_menu and reading.in_menu(start, end)):
                     continue
                 if further_down and end > lead_end:
                     found.add(further_down)
@@ -86,19 +104,6 @@ class SignReader:
                     found.add("imperative")
                     phrases.add(("ask", end))
         return phrases, alarms
-
-    def _how_they_count(self, lists: tuple[str, ...]) -> list[_List]:
-        return [
-            (
-                name,
-                self._family.get(name, ""),
-                name in self._checked,
-                name in self._alarms,
-                f"{self._family.get(name, name)} further down" if name in self._trimmings else "",
-            )
-            for name in lists
-            if name not in self._ignored
-        ]
 
     def _pairs(self, reading: Reading, phrases: set[_Phrase], sent_on: date) -> Iterator[str]:
         sentences: defaultdict[Span, set[str]] = defaultdict(set)
@@ -143,7 +148,7 @@ def _counted(reading: Reading, phrases: set[_Phrase]) -> Iterator[str]:
 
 def _alarm(reading: Reading, alarms: dict[Span, bool]) -> Iterator[str]:
     """Lookalikes mention trouble only to deny it, to suppose it, or to catch the eye."""
-    real = [span for span, holds in alarms.items() if holds]
+    real = [end for (_, end), holds in alarms.items() if holds]
     empty = {end for (_, end), holds in alarms.items() if not holds}
     if empty:
         yield "empty alarm"
@@ -151,7 +156,7 @@ def _alarm(reading: Reading, alarms: dict[Span, bool]) -> Iterator[str]:
         yield "empty alarm twice"
     if empty and not real:
         yield "empty alarm alone"
-    if real and real[-1][1] <= reading.subject[1]:
+    if real and max(real) <= reading.subject[1]:
         yield "empty alarm in subject"
 
 

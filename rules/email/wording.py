@@ -17,9 +17,12 @@ stem = itemgetter(slice(_STEM))
 
 
 def terms(reading: Reading, address: str) -> set[str]:
+    return terms_of(reading.folded, address)
+
+
+def terms_of(folded: str, address: str) -> set[str]:
     """The opening's stems, each two in a row joined by _, and the words before the sender's @."""
-    opening = reading.folded[:_REACH]
-    stems = [*map(stem, opening.split())]
+    stems = [*map(stem, folded[:_REACH].split())]
     return {*stems, *map("_".join, pairwise(stems)), *_mailbox_terms(address)}
 
 
@@ -61,5 +64,5 @@ class WordWeights:
     def heaviest(self, found: set[str]) -> list[str]:
         """The terms that most moved the total the way that it went."""
         way = 1 if self.total(found) >= 0 else -1
-        ranked = sorted((-way * self._points.get(term, 0), term) for term in found)
+        ranked = sorted([(-way * self._points[term], term) for term in filter(self._points.get, found)])
         return [term.replace("_", " ") for points, term in ranked[:_SHOWN] if points < 0]
