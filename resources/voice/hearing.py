@@ -17,6 +17,8 @@ from rules.voice.screening import Word, from_speech
 MOST_HOURS = 3
 # Named, since FFmpeg would otherwise follow a playlist to any other file.
 _FORMATS = {"format_whitelist": "mov,mp3,ogg,wav,flac,aac,matroska,amr,caf,aiff"}
+# A title in an old charset must not cost the memo. PyAV sees to that itself from 19, and refuses the option.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
 _MOST_SECONDS = MOST_HOURS * 3600
 _RATE, _SAMPLE_BYTES = 16_000, 4
 _PIECE, _SEARCHED, _PAUSE = 180 * _RATE, 20 * _RATE, _RATE // 2  # in samples
@@ -28,7 +30,7 @@ def hear(path: Path, model: Path, voice: Voice, work: Work, longest: float | Non
     words: list[Word] = []
     start, whisper = 0.0, None
     try:
-        with av.open(str(path), options=_FORMATS, metadata_errors="ignore") as container:
+        with av.open(str(path), options=_FORMATS, **_ANY_TAGS) as container:
             stated = (container.duration or 0) / av.time_base
             if longest is not None and longest < stated <= _MOST_SECONDS:
                 raise CosError("it is too long for now", "timed_out")

@@ -61,10 +61,12 @@ def test_speech_becomes_a_cited_bill_and_a_decision_while_a_run_holds_its_lock(l
 
 
 @pytest.mark.parametrize("suffix", [".mp3", ".wav"])
-def test_the_other_formats_are_heard(model, tmp_path, suffix):
+def test_the_other_formats_are_heard_whatever_the_charset_of_their_tags(model, tmp_path, suffix):
     from resources.voice.hearing import hear
 
-    heard = hear(encode(SAMPLE, tmp_path / f"a{suffix}"), model, Voice(threads=1, language="en"), Work())
+    memo = encode(SAMPLE, tmp_path / f"a{suffix}", title="cafe-bills")
+    memo.write_bytes(memo.read_bytes().replace(b"cafe-bills", b"caf\xe9-bills"))
+    heard = hear(memo, model, Voice(threads=1, language="en"), Work())
     assert "electricity bill" in heard.passages[0].text
 
 
