@@ -113,11 +113,13 @@ class Connection:
         return [syntax.parse(response) for response in syntax.responses(self._heard("LIST"))]
 
     def examine(self, name: bytes) -> Examined:
+        # imapclient's select_folder re-encodes the name, and newer imaplibs' select can't take a literal.
+        self._wire.state, self._wire.is_readonly = "AUTH", True
         with self._exchange():
-            # imapclient's select_folder re-encodes the name, which changes one that was badly encoded.
-            status, _ = self._wire.select(self._last_argument(name), readonly=True)  # type: ignore[arg-type]
+            self._ask("EXAMINE", self._last_argument(name))
+        self._wire.state = "SELECTED"
         uidvalidity, exists = self._numbers("UIDVALIDITY"), self._numbers("EXISTS")
-        if status != "OK" or not uidvalidity or not exists:
+        if not uidvalidity or not exists:
             raise self._failure()
         return Examined(uidvalidity[-1], exists[-1], max(self._numbers("UIDNEXT"), default=0))
 

@@ -93,7 +93,8 @@ class FaultyImap:
                         responses.append(response)
                 return Reply(responses, response[3:].rstrip())
 
-            client.sendall(_response(from_server))
+            # Newer imaplibs take the capabilities from a greeting, where no fault could change them.
+            client.sendall(re.sub(rb"\[CAPABILITY .*?\] ", b"", _response(from_server)))
             self._relay(client, from_client, forward)
 
     def _relay(self, client, from_client, forward):
