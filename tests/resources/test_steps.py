@@ -13,3 +13,16 @@ def test_items_take_each_step_together():
     first.then(lambda item: calls.append(f"judge {item}")).over("ab")
     assert calls == ["open a", "open b", "judge a", "judge b"]
     assert first("c") == "c"
+
+
+def test_paced_work_takes_each_phase_together_however_many_each_item_has():
+    calls = []
+
+    def work(word):
+        for letter in word:
+            calls.append(letter)
+            yield
+        return word.upper()
+
+    assert Steps.paced(work).over(["abc", "", "x", "12"]) == ["ABC", "", "X", "12"]
+    assert "".join(calls) == "ax1b2c"

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from resources.workers import head_start, map_lines
+from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="there are workers only on Linux")
 
@@ -35,6 +36,19 @@ def test_only_a_few_batches_are_read_ahead():
     results = map_lines(int, unread)
     assert [next(results) for _ in range(200)] == list(range(200))
     assert len(list(unread)) > len(LINES) * 99
+
+
+def test_a_slow_batch_holds_up_no_other_worker_and_keeps_its_place(tmp_path):
+    def work(line):
+        if line == b"100":
+            wait_for((tmp_path / "fourth batch begun").exists)
+        if line == b"850":
+            (tmp_path / "fourth batch begun").touch()
+        return line, os.getpid()
+
+    lines, pids = zip(*map_lines(work, LINES), strict=True)
+    assert list(lines) == LINES
+    assert len({pids[100], pids[850], os.getpid()}) == 3
 
 
 def test_a_killed_worker_loses_nothing():
