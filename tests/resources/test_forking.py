@@ -35,7 +35,7 @@ def spilled_to():
         "PRAGMA temp_store=FILE; PRAGMA temp.cache_size=1; CREATE TEMP TABLE t AS SELECT zeroblob(3000000)"
     )
     opened = [os.path.realpath(f"/proc/self/fd/{each}") for each in os.listdir("/proc/self/fd")]
-    return [os.path.dirname(path) for path in opened if "etilqs" in path]
+    return [os.path.dirname(path) for path in opened if path.endswith("(deleted)") and "memfd:" not in path]
 
 if __name__ == "__main__":
     serve(Notice, lambda request: Notice(code="", text=json.dumps(eval(request.text))))
