@@ -42,13 +42,13 @@ def enrich(task: Task, propose: Proposer = pass_through) -> Artefact:
             enrichment = Enrichment(task, deadline)
             enrichment.take(sources, judged.records(layout.FINDINGS, Finding))
             additions, summary = enrichment.additions, enrichment.summary()
+        untouched = propose is pass_through and not additions
         candidates = (
             each.model_copy(update={"additions": (*each.additions, *added)})
-            if (added := additions.get(each.finding.source_id))
+            if (added := additions.pop(each.finding.source_id, ()))  # a message may have several findings
             else each
             for each in propose(judged.records(layout.FINDINGS, Finding))
         )
-        untouched = propose is pass_through and not additions
         lines = map(bare_candidate, judged.lines(layout.FINDINGS)) if untouched else map(line_of, candidates)
         counts = {"candidates": draft.write_lines(layout.CANDIDATES, lines), **summary.counts}
         summary = summary.model_copy(update={"counts": counts, "config_hash": task.config_hash})

@@ -71,11 +71,11 @@ class Enrichment:
         domain = DOMAINS[self._task.domain]
         if domain.model_input is None:
             return
-        wanted = {
-            finding.source_id: (tasks, finding.visibility is Visibility.ACT or bool(finding.unread_language))
-            for finding in findings
-            if (tasks := tasks_for(finding, self._pinned))
-        }
+        wanted: dict[str, tuple[tuple[Feature, ...], bool]] = {}
+        for finding in findings:
+            if tasks := tasks_for(finding, self._pinned):
+                pressing = finding.visibility is Visibility.ACT or bool(finding.unread_language)
+                wanted.setdefault(finding.source_id, (tasks, pressing))
         for source in sources:
             for envelope in () if source.damage() else source.records(layout.ENVELOPES, domain.envelope):
                 tasks, pressing = wanted.pop(envelope.source_id, ((), False))

@@ -12,7 +12,7 @@ from resources.warehouse.files import Files
 from rules.plain_text import counted, one_line
 from rules.records.envelope import Envelope
 from rules.records.evaluation import Change, Comparison, Fault
-from rules.records.finding import Finding
+from rules.records.finding import Finding, first_by_source
 from rules.records.run import Stage, chain_name
 
 _RECENT = timedelta(days=14)
@@ -71,11 +71,11 @@ def _judged_again(inquiry: Inquiry) -> Iterator[tuple[Finding, Finding, str]]:
             if (manifest.version, manifest.summary.rules_hash) == (inquiry.version, judge.hash):
                 continue
             day = manifest.run.at.astimezone(inquiry.settings.zone).date()
-            stored = {
-                finding.source_id: finding
+            stored = first_by_source(
+                finding
                 for finding in judged.records(layout.FINDINGS, Finding)
                 if not finding.routing or finding.routing.leaves_as_found  # a tier is no change of the rules
-            }
+            )
             for envelope in _envelopes(inquiry, name, judged):
                 if envelope.source_id in stored and envelope.source_id not in seen:
                     seen.add(envelope.source_id)

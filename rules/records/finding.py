@@ -1,5 +1,6 @@
 """What the rules made of one envelope. It holds all that the fold needs, so the fold never reads mail."""
 
+from collections.abc import Iterable
 from datetime import date, time
 from decimal import Decimal
 from enum import StrEnum
@@ -93,3 +94,11 @@ class Finding(Record):
     def deadline(self) -> date | None:
         """The day to remind by: of two readings, the earlier."""
         return self.due or min(self.due_candidates, default=None)
+
+
+def first_by_source(findings: Iterable[Finding]) -> dict[str, Finding]:
+    """Each record's own finding. Those that follow it are of its promises or its later dates."""
+    first: dict[str, Finding] = {}
+    for finding in findings:
+        first.setdefault(finding.source_id, finding)
+    return first

@@ -20,7 +20,7 @@ from tests.support.evaluated import (
     run_slots,
     told,
 )
-from tests.support.messages import message
+from tests.support.messages import OPERATOR, message
 
 WATTLE_RULE = '[[rule]]\nid = "wattle"\nlevel = "act"\nphrases = ["wattle"]\n'
 
@@ -167,3 +167,13 @@ def test_a_new_version_is_compared_even_with_the_same_rules(installation, monkey
 
     assert (evaluation.comparison.compared, evaluation.comparison.changes) == (1, ())
     assert evaluation.healthy
+
+
+def test_a_promise_in_sent_mail_is_not_taken_for_a_change_of_the_rules(installation):
+    promise = message("Photos", "I'll send you the photos tomorrow.", sender=OPERATOR, to="sam@example.net")
+    installation.deliver(promise, "Sent")
+    run_slots(installation, ["21:30"])
+    assert len(installation.latest()["items"]) == 1
+    write_pack(installation, WATTLE_RULE)
+    comparison = evaluated(installation).comparison
+    assert (comparison.compared, comparison.changes) == (1, ())
