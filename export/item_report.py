@@ -63,7 +63,8 @@ def what_was_done(correction: Correction) -> str:
 
 def explanation(item: Item, describe: _Describe, at: datetime) -> str:
     lines = [f"{item.id}  {_summary(item, at.date())}", f"It is {standing_of(item)}. {_as_of(at)}"]
-    if item.due_text:
+    is_withheld = item.kind is Kind.LEGAL and not any(match.sentence for match in _matches(item))
+    if item.due_text and not is_withheld:
         lines.append(f'Its date was read from "{one_line(item.due_text)}".')
     lines += map(one_line, item.remarks)
     if item.aliases:
@@ -72,7 +73,7 @@ def explanation(item: Item, describe: _Describe, at: datetime) -> str:
     for match in _matches(item):
         lines.append(f"  {match.rule_id}: {_purpose(match, describe)}")
         lines += [f"    > {one_line(match.sentence, 400)}"] * bool(match.sentence)
-    if not any(match.sentence for match in _matches(item)) and item.kind is Kind.LEGAL:
+    if is_withheld:
         lines.append("  No sentence is shown, because the text of identity mail is never stored.")
     lines += ["", "HISTORY"]
     for step in _history(item):

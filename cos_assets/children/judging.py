@@ -82,17 +82,17 @@ class Judging:
             if reason := self.domain.work_breach(envelope, self._settings):
                 return Breach(subject=envelope.source_id, reason=reason)
             yield
-            first = self._routed((yield from self._judging(envelope)))
+            findings = [*map(self._routed, (yield from self._judging(envelope)))]
             yield
-            findings = [first, *self._further(envelope, first)]
+            findings += self._further(envelope, findings[0])
             return [(each.visibility, summarise(envelope, each)) for each in findings]
 
         return Steps.paced(outcome)
 
-    def _judging(self, envelope: Envelope) -> Paced[Finding]:
+    def _judging(self, envelope: Envelope) -> Paced[list[Finding]]:
         if isinstance(self.judge, EmailJudge) and isinstance(envelope, MailEnvelope):
             return (yield from self.judge.judging(envelope, self._today))
-        return self.judge.judge(envelope, self._today)
+        return [self.judge.judge(envelope, self._today)]
 
     def _routed(self, finding: Finding) -> Finding:
         return self._trust.route(finding) if self._trust else finding

@@ -19,6 +19,7 @@ from rules.email.owed import identifiers
 from rules.email.pack import Level, Pack, Rule
 from rules.email.particulars import (
     implied_deadline,
+    is_fixed,
     is_over,
     its_day,
     later_hearing,
@@ -37,6 +38,7 @@ from rules.records.finding import Kind, Match, Payment
 from rules.records.settings import Horizons
 
 _HINTED = "general.signals"
+LATER_HEARING, LATER_EXPIRY = "general.later-hearing", "general.later-expiry"
 
 
 class _Score(NamedTuple):
@@ -64,11 +66,18 @@ class Assessment:
     starts: time | None = None  # on the day that it happens
     hearing: FoundDate | None = None  # a day to appear on, after the deadline
     expiry: FoundDate | None = None  # a day on which a document runs out, after the deadline
+    fixed_hearing: Match | None = None  # the evidence, where the hearing is sure enough to be an item
 
 
 @cache
 def _nothing_found(unread_language: str | None) -> Assessment:
     return Assessment(unread_language=unread_language)
+
+
+def _hearing_evidence(reading: Reading, hearing: FoundDate | None, due: FoundDate | None) -> Match | None:
+    if not (hearing and is_fixed(reading, hearing, due)):
+        return None
+    return Match(rule_id=LATER_HEARING, sentence=reading.quote(reading.sentence(hearing.start)))
 
 
 def is_urgent(rule: Rule, due: FoundDate | None) -> bool:
@@ -126,7 +135,7 @@ class Assessor:
         if dated and not settled:
             billed = any(match.rule.kind is Kind.BILL for match in matches)
             amount = self._chooser.amount(reading, due, amount, billed=billed)
-        happens = its_day(reading, first, sent_on)
+        happens, hearing = its_day(reading, first, sent_on), later_hearing(reading, first, due)
         return Assessment(
             rules=tuple(match.rule for match in matches),
             unsure=first.unsure,
@@ -134,7 +143,8 @@ class Assessor:
             evidence=tuple(evidence),
             due=due if dated else None,
             happens=happens,
-            hearing=later_hearing(reading, first, due),
+            hearing=hearing,
+            fixed_hearing=_hearing_evidence(reading, hearing, due),
             starts=starting_time(reading, happens) if happens and first.rule.happens else None,
             amount=abs(amount.value) if amount else None,
             currency=amount.currency if amount else None,

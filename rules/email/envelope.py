@@ -51,7 +51,7 @@ class AccountMark(Record):
 
 
 class RoleDate(Record):
-    role: Literal["expiry", "deadline", "appointment", "other"]
+    role: Literal["expiry", "deadline", "appointment", "hearing", "other"]
     date: dt.date | None
     candidates: tuple[dt.date, ...] = ()
 

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Literal
 
 from rules.dates import FoundDate
-from rules.email.assessment import Assessment
+from rules.email.assessment import LATER_HEARING, Assessment
 from rules.email.deadline import earliest
 from rules.email.envelope import IdentityDigest, MailContent, RoleDate
 from rules.email.pack import Rule
@@ -66,8 +66,12 @@ def digest(assessment: Assessment, reading: Reading, signals: list[str], sent_on
         dates.append(_kept("expiry" if reading.before("expires", due.start, 6) else "deadline", due))
     if happens:
         dates.append(_kept("appointment", happens))
+    if hearing := assessment.hearing if assessment.fixed_hearing else None:
+        dates.append(_kept("hearing", hearing))
     # No day before the message is kept without a role, so a birth date goes however it is labelled.
-    others = [day for day in reading.all_dates if day not in (due, happens) and earliest(day) >= sent_on]
+    others = [
+        day for day in reading.all_dates if day not in (due, happens, hearing) and earliest(day) >= sent_on
+    ]
     deadline = earliest(due) if due and dates[0].role == "deadline" else date.max
     for day in (day for day in others if not reading.before("birth", day.start, 4)):
         ends = not day.relative and earliest(day) > deadline and reading.before("expires", day.start, 2)
@@ -97,13 +101,15 @@ def from_digest(kept: IdentityDigest, rules: Mapping[str, Rule]) -> Assessment:
         due=days.get("deadline") or days.get("expiry"),
         happens=days.get("appointment"),
         expiry=days.get("expiry") if "deadline" in days else None,
+        hearing=days.get("hearing"),
+        fixed_hearing=Match(rule_id=LATER_HEARING) if "hearing" in days else None,
         amount=kept.amount,
         currency=kept.currency,
         automatic=matched[0].automatic,
     )
 
 
-def _kept(role: Literal["expiry", "deadline", "appointment", "other"], day: FoundDate) -> RoleDate:
+def _kept(role: Literal["expiry", "deadline", "appointment", "hearing", "other"], day: FoundDate) -> RoleDate:
     return RoleDate(role=role, date=day.date, candidates=tuple(day.candidates))
 
 

@@ -10,6 +10,7 @@ from rules.dates import DateReader, FoundDate
 from rules.email import identity, wording
 from rules.email.assessment import Assessment, Assessor
 from rules.email.envelope import FolderRole, IdentityDigest, MailContent, MailEnvelope, Withheld
+from rules.email.later_dates import later_matters
 from rules.email.opener import Opened, Opener, Vocabulary
 from rules.email.own_words import bare_subject
 from rules.email.pack import Level, Pack
@@ -20,7 +21,7 @@ from rules.email.verdict import as_finding
 from rules.items.corrections import is_correction_subject
 from rules.pacing import Paced, finished
 from rules.plain_text import one_line
-from rules.records.base import Visibility
+from rules.records.base import Visibility, sha256
 from rules.records.finding import Finding, Kind, Match, Payment
 from rules.records.settings import Settings
 
@@ -56,15 +57,17 @@ class EmailJudge:
             return None
 
     def judge(self, envelope: MailEnvelope, today: date, opened: Opened | None = None) -> Finding:
-        return finished(self.judging(envelope, today, opened))
+        return finished(self.judging(envelope, today, opened))[0]
 
-    def judging(self, envelope: MailEnvelope, today: date, opened: Opened | None = None) -> Paced[Finding]:
-        """`judge`, with pauses, for a caller that has many messages."""
+    def judging(
+        self, envelope: MailEnvelope, today: date, opened: Opened | None = None
+    ) -> Paced[list[Finding]]:
+        """The message's own finding, and then one for each later legal date that it fixes."""
         try:
             return (yield from self._judge(envelope, today, opened))
         except Exception:
             # One message that trips the rules must be seen, and must not stop the others.
-            return self._finding(envelope, self._only("general.unjudged"), None, today)
+            return [self._finding(envelope, self._only("general.unjudged"), None, today)]
 
     def identity_digest(self, content: MailContent, sent_on: date) -> IdentityDigest | None:
         """What may be kept of the body of identity mail, or None for any other mail."""
@@ -103,16 +106,26 @@ class EmailJudge:
     def _screen(self) -> identity.IdentityScreen:
         return identity.IdentityScreen(self._vocabulary.phrases)
 
-    def _judge(self, envelope: MailEnvelope, today: date, opened: Opened | None) -> Paced[Finding]:
+    def _judge(self, envelope: MailEnvelope, today: date, opened: Opened | None) -> Paced[list[Finding]]:
         content, role = envelope.content, envelope.source_locator.role
         if role in (FolderRole.SENT, FolderRole.DRAFTS) and not self._is_note_to_self(envelope):
-            return self._sent(envelope, today, opened)
+            return [self._sent(envelope, today, opened)]
         sender = self._senders.read(content)
         found = yield from self._assess(envelope, sender, opened)
         yield
         finding = self._finding(envelope, found, sender, today)
-        if role not in (FolderRole.JUNK, FolderRole.TRASH):
-            return finding
+        if role in (FolderRole.JUNK, FolderRole.TRASH):
+            return [self._discarded(envelope, finding, sender, today)]
+        findings = [finding]
+        for later in later_matters(found, self._rules):
+            own_id = sha256(f"{finding.finding_id}\n{later.rules[0].id}")[:24]
+            findings.append(
+                self._finding(envelope, later, sender, today).model_copy(update={"finding_id": own_id})
+            )
+        return findings
+
+    def _discarded(self, envelope: MailEnvelope, finding: Finding, sender: Sender, today: date) -> Finding:
+        role = envelope.source_locator.role
         if (
             finding.visibility is Visibility.ACT
             and sender.authenticated

@@ -40,11 +40,22 @@ def its_day(reading: Reading, match: Matched, sent_on: date) -> FoundDate | None
 
 
 def later_hearing(reading: Reading, match: Matched, due: FoundDate | None) -> FoundDate | None:
-    """A court names the day to file by and the day to appear. An item has one deadline, the earlier."""
+    """A court names the day to file by and the day to appear. The deadline is the earlier."""
     if not due or match.rule.kind is not Kind.LEGAL:
         return None
     later = (day for day in reading.opening_dates if not day.relative and earliest(day) > earliest(due))
     return next((day for day in later if reading.says(reading.sentence(day.start), *_SITTINGS)), None)
+
+
+def is_fixed(reading: Reading, hearing: FoundDate, due: FoundDate | None) -> bool:
+    """Whether a hearing will take place on its day, and is no mere threat, nor a day given up."""
+    sentence = reading.sentence(hearing.start)
+    if reading.says(sentence, "condition", "cancelled", "negation", "would"):
+        return False
+    if reading.before("moved_to", hearing.start, 1):
+        return True
+    has_no_rival = all(day in (hearing, due) for day in reading.dates(sentence))
+    return has_no_rival and not reading.says(sentence, "moved")
 
 
 def topic(reading: Reading, match: Matched) -> str:

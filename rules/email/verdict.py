@@ -117,9 +117,7 @@ def _remarks(found: Assessment, content: MailContent, *, undated_bill: bool) -> 
     if found.hearing:
         remarks.append(f'It also names a later day to appear on: "{one_line(found.hearing.text)}".')
     if found.expiry:
-        remarks.append(
-            f"It also names a later expiry, {found.expiry.text}. For a reminder, use: cos remember"
-        )
+        remarks.append(f"It also names a later expiry, {found.expiry.text}.")
     if undated_bill:
         remarks.append("Its due date wasn't read; it may be in an attachment or a portal.")
     if found.unread_language:

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from resources.rule_packs import email_judge
 from rules.email.envelope import Withheld
 from rules.horizons import standing
+from rules.pacing import together
 from rules.records.settings import Horizons, Settings
 from tests.support.judged import FRIEND, SENT_ON, envelope, judged, packaged_judge
 
@@ -267,3 +268,16 @@ def test_any_text_is_judged_and_agrees_with_the_horizons(subject, text):
             finding.kind, finding.deadline, SENT_ON, Horizons(), urgent=finding.urgent, capped=False
         )
         assert finding.visibility == (level or "review")
+
+
+def test_messages_judged_together_get_what_each_would_alone_even_if_one_trips_the_rules(monkeypatch):
+    judge, _ = email_judge(Settings())
+    envelopes = [envelope(text) for text in (FAILED, "Trip the rules.", "See you at lunch!")]
+    alone = [judge.judge(each, SENT_ON, judge.opened(each)) for each in envelopes]
+    monkeypatch.setattr(judge._assessor, "wording", _failing_on("trip", judge._assessor.wording))
+    (first,), (tripped,), (last,) = together(judge.judging(each, SENT_ON) for each in envelopes)
+    assert (first, tripped.rule_id, last) == (alone[0], "general.unjudged", alone[2])
+
+
+def _failing_on(word, work):
+    return lambda folded, address: 1 / 0 if word in folded else work(folded, address)

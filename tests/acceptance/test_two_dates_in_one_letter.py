@@ -1,0 +1,80 @@
+"""A hearing or an expiry outlasts the earlier deadline of the same letter."""
+
+import json
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.support.messages import SENT_AT, message
+
+OFFICE = "Immigration Service <notices@immigration.gov.example>"
+COURT = "County Court <registry@courts.gov.example>"
+FILE_BY = "You must file your defence with the court by 10 August 2026. Case CV-2231."
+UPLOAD_BY = "We are considering your visa application. Please upload your payslips by 10 August 2026."
+LETTERS = {
+    "expiry": (OFFICE, f"{UPLOAD_BY} Your current visa expires on 30 April 2027."),
+    "hearing": (COURT, f"{FILE_BY} The hearing is listed for 30 April 2027."),
+    "interview in withheld mail": (OFFICE, f"{UPLOAD_BY} You must attend an interview on 30 April 2027."),
+    "moved hearing": (COURT, f"{FILE_BY} The hearing has been moved to 30 April 2027."),
+}
+
+
+def items(installation):
+    return sorted(json.loads(installation.cos("items", "--json").stdout), key=lambda item: item["due"])
+
+
+def acts(latest):
+    return [item["due"] for item in latest["items"] if item["visibility"] == "act"]
+
+
+@pytest.mark.parametrize("letter", LETTERS)
+def test_the_second_date_rises_after_the_first_is_done(installation, letter):
+    sender, text = LETTERS[letter]
+    installation.deliver(message("Your case", text, sender=sender))
+    latest = installation.run()
+    assert (acts(latest), latest["warnings"]) == (["2026-08-10"], [])
+    first, second = items(installation)
+    assert second["due"] == "2027-04-30"
+    assert installation.cos("done", first["id"]).exit_code == 0
+    assert acts(installation.run(datetime(2027, 4, 5, 7, 30, tzinfo=UTC))) == ["2027-04-30"]
+    assert "general.later-" in installation.cos("why", second["id"]).stdout
+
+
+@pytest.mark.parametrize("letter", ["expiry", "hearing"])
+def test_a_reminder_of_both_adds_no_item(installation, letter):
+    sender, text = LETTERS[letter]
+    installation.deliver(message("Your case", text, sender=sender, date=SENT_AT - timedelta(days=2)))
+    installation.deliver(message("Reminder: your case", text, sender=sender))
+    installation.run()
+    assert [item["due"] for item in items(installation)] == ["2026-08-10", "2027-04-30"]
+
+
+@pytest.mark.parametrize(
+    "unfixed",
+    [
+        "If you do not, a hearing will be listed for 30 April 2027.",
+        "The hearing on 30 April 2027 has been cancelled.",
+        "The hearing listed for 30 April 2027 has been postponed.",
+        "You need not attend on 30 April 2027.",
+    ],
+)
+def test_a_hearing_that_may_not_happen_is_no_item(installation, unfixed):
+    installation.deliver(message("Your case", f"{FILE_BY} {unfixed}", sender=COURT))
+    installation.run()
+    assert [item["due"] for item in items(installation)] == ["2026-08-10"]
+
+
+def test_a_forged_letter_gives_two_doubtful_items_and_junk_none(installation):
+    forged = {"Authentication-Results": "mx.example.org; dmarc=fail header.from=courts.gov.example"}
+    installation.deliver(message("Your case", LETTERS["hearing"][1], sender=COURT, headers=forged))
+    installation.deliver(message("Your visa", LETTERS["expiry"][1], sender="x@spam.example"), "Junk")
+    installation.run()
+    assert acts(installation.run(datetime(2027, 4, 5, 7, 30, tzinfo=UTC))) == []
+    assert len(items(installation)) == 2
+
+
+def test_a_day_from_withheld_mail_is_not_passed_off_as_a_quotation(installation):
+    installation.deliver(message("Your case", LETTERS["expiry"][1], sender=OFFICE))
+    installation.run()
+    shown = installation.cos("why", items(installation)[0]["id"]).stdout
+    assert "never stored" in shown and "read from" not in shown
