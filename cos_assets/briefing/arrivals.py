@@ -18,6 +18,7 @@ class Arrivals:
         self._subjects: defaultdict[str, list[str]] = defaultdict(list)
         self._names: dict[str, str] = {}
         self._grouped: set[str] = set()
+        self._blocked: set[str] = set()
         self.evidence: list[tuple[Finding, bool]] = []
         self.set_aside: Counter[str] = Counter()
         self.questions: list[Notice] = []
@@ -70,6 +71,9 @@ class Arrivals:
             )
             self.questions.append(Notice(code="work_boundary_unclear", text=text))
         if finding.is_blocked:
+            if finding.source_id in self._blocked:  # a letter with two dates is one message
+                return
+            self._blocked.add(finding.source_id)
             self.set_aside["from blocked senders, only counted"] += 1
             missed = "from blocked senders would have been act. See: cos receipts --state blocked"
             self.set_aside[missed] += unblocked(finding).visibility is Visibility.ACT

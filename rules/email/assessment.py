@@ -13,16 +13,15 @@ from rules.email.choosing import Chooser
 from rules.email.deadline import earliest
 from rules.email.envelope import MailContent
 from rules.email.genre import message_facts
+from rules.email.hearings import is_fixed, later_hearing
 from rules.email.matching import Matched, Matcher
 from rules.email.opener import Opened
 from rules.email.owed import identifiers
 from rules.email.pack import Level, Pack, Rule
 from rules.email.particulars import (
     implied_deadline,
-    is_fixed,
     is_over,
     its_day,
-    later_hearing,
     stated_amount,
     stated_deadline,
     topic,

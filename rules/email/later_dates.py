@@ -17,6 +17,7 @@ def later_matters(found: Assessment, rules: Mapping[str, Rule]) -> Iterator[Asse
         if day and evidence and _readings(day).isdisjoint(_readings(found.due)):
             yield Assessment(
                 rules=(rules[evidence.rule_id],),
+                about=found.about if found.rules[0].reason == "document_expiry" else "",
                 evidence=(evidence,),
                 due=day,
                 references=found.references,

@@ -13,14 +13,13 @@ from rules.email.deadline import (
     referred_date,
     requested_date,
 )
+from rules.email.hearings import later_hearing as later_hearing
 from rules.email.matching import Matched
 from rules.email.owed import only_sum, speaks_of_money, sum_at_stake
 from rules.email.pack import Level
 from rules.email.phrases import Span
 from rules.email.reading import Reading
 from rules.records.finding import Kind, Payment
-
-_SITTINGS = ("attend", "appointment", "court")
 
 
 def is_over(reading: Reading, match: Matched, sent_on: date) -> bool:
@@ -37,25 +36,6 @@ def its_day(reading: Reading, match: Matched, sent_on: date) -> FoundDate | None
     if match.rule.payment is Payment.PAID:
         return paid_on(reading, match.sentences, sent_on)
     return happening_date(reading, match.sentences, sent_on) if match.rule.happens else None
-
-
-def later_hearing(reading: Reading, match: Matched, due: FoundDate | None) -> FoundDate | None:
-    """A court names the day to file by and the day to appear. The deadline is the earlier."""
-    if not due or match.rule.kind is not Kind.LEGAL:
-        return None
-    later = (day for day in reading.opening_dates if not day.relative and earliest(day) > earliest(due))
-    return next((day for day in later if reading.says(reading.sentence(day.start), *_SITTINGS)), None)
-
-
-def is_fixed(reading: Reading, hearing: FoundDate, due: FoundDate | None) -> bool:
-    """Whether a hearing will take place on its day, and is no mere threat, nor a day given up."""
-    sentence = reading.sentence(hearing.start)
-    if reading.says(sentence, "condition", "cancelled", "negation", "would"):
-        return False
-    if reading.before("moved_to", hearing.start, 1):
-        return True
-    has_no_rival = all(day in (hearing, due) for day in reading.dates(sentence))
-    return has_no_rival and not reading.says(sentence, "moved")
 
 
 def topic(reading: Reading, match: Matched) -> str:

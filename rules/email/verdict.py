@@ -54,7 +54,9 @@ def as_finding(
         # Its receipt will come from the biller, and not from whoever passed it on.
         issuer = registered_domain(found.forwarded_from.rpartition("@")[2])
         name = f"{one_line(issuer, 40)} (forwarded)"
-    title = "" if found.unsure else rule.titles.get(found.about, rule.title)
+    # "Your passport expires" must not stand beside the earlier day to answer by.
+    is_misleading = found.unsure or (found.expiry and rule.reason == "document_expiry")
+    title = "" if is_misleading else rule.titles.get(found.about, rule.title)
     matter = title or one_line(bare_subject(content.subject), 70) or "(no subject)"
     return Finding(
         finding_id=sha256(f"{envelope.source_id}\n{role}")[:24],
@@ -114,8 +116,10 @@ def _remarks(found: Assessment, content: MailContent, *, undated_bill: bool) -> 
     remarks = []
     if found.due and found.due.assumption:
         remarks.append(found.due.assumption)
-    if found.hearing:
-        remarks.append(f'It also names a later day to appear on: "{one_line(found.hearing.text)}".')
+    if found.hearing and not found.fixed_hearing:
+        remarks.append(f'It also mentions a later day: "{one_line(found.hearing.text)}".')
+    elif found.hearing:
+        remarks.append(f"It also names a later day to appear on, {one_line(found.hearing.text)}.")
     if found.expiry:
         remarks.append(f"It also names a later expiry, {found.expiry.text}.")
     if undated_bill:

@@ -16,6 +16,7 @@ from rules.items.matter import Matter
 from rules.items.merging import CALENDAR_EVENT
 from rules.items.overruling import Overruling
 from rules.items.placing import Place, Placing
+from rules.plain_text import one_line
 from rules.records.base import Visibility
 from rules.records.correction import Action, Correction
 from rules.records.finding import Finding, Kind, Payment
@@ -175,7 +176,9 @@ class Folding:
             amount=matter.amount if matter.kind is not Kind.PAYMENT else None,
             currency=matter.currency if matter.kind is not Kind.PAYMENT else None,
             reasons=tuple(dict.fromkeys(code for code in reasons if code and code not in hidden)),
-            remarks=tuple(dict.fromkeys(filter(None, (differ, *_remarks(matter, given))))),
+            remarks=tuple(
+                dict.fromkeys(filter(None, (differ, _news(matter, lead), *_remarks(matter, given))))
+            ),
             long_overdue=placing.long_overdue,
             snoozed_until=overruling.snoozed_until if place.state is State.SNOOZED else None,
             lead=lead,
@@ -221,6 +224,13 @@ def _title(matter: Matter, lead: Evidence) -> str:
         return lead.finding.title
     recipients = ", ".join(lead.finding.recipients[:2]) or "a reply"
     return f"Waiting on {recipients}: {lead.finding.source_citation.subject}"
+
+
+def _news(matter: Matter, lead: Evidence) -> str:
+    """No mail ends a legal item, so a vague follow-up, which may call it off, has to be seen."""
+    if matter.kind is not Kind.LEGAL or matter.last.dated <= lead.dated or not matter.last.sender:
+        return ""
+    return f'Newer mail about it: "{one_line(matter.last.finding.source_citation.subject, 80)}".'
 
 
 def _remarks(matter: Matter, given: Correction | None) -> Iterator[str]:

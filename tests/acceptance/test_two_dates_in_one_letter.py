@@ -16,6 +16,8 @@ LETTERS = {
     "hearing": (COURT, f"{FILE_BY} The hearing is listed for 30 April 2027."),
     "interview in withheld mail": (OFFICE, f"{UPLOAD_BY} You must attend an interview on 30 April 2027."),
     "moved hearing": (COURT, f"{FILE_BY} The hearing has been moved to 30 April 2027."),
+    "both days named": (COURT, f"The hearing on 9 October 2026 has been moved to 30 April 2027. {FILE_BY}"),
+    "new day alone": (COURT, f"{FILE_BY} The hearing will now take place on 30 April 2027 at 10:00."),
 }
 
 
@@ -55,6 +57,9 @@ def test_a_reminder_of_both_adds_no_item(installation, letter):
         "If you do not, a hearing will be listed for 30 April 2027.",
         "The hearing on 30 April 2027 has been cancelled.",
         "The hearing listed for 30 April 2027 has been postponed.",
+        "A hearing was listed for 30 April 2027. That hearing has been vacated.",
+        "Otherwise you will be summoned to a hearing on 30 April 2027.",
+        "A public hearing on the new library will be held on 30 April 2027.",
         "You need not attend on 30 April 2027.",
     ],
 )
@@ -78,3 +83,31 @@ def test_a_day_from_withheld_mail_is_not_passed_off_as_a_quotation(installation)
     installation.run()
     shown = installation.cos("why", items(installation)[0]["id"]).stdout
     assert "never stored" in shown and "read from" not in shown
+
+
+def test_a_cancellation_is_named_on_the_hearing_that_it_cannot_end(installation):
+    installation.deliver(
+        message("Your case", LETTERS["hearing"][1], sender=COURT, date=SENT_AT - timedelta(2))
+    )
+    text = "Case CV-2231. The hearing on 30 April 2027 has been cancelled. You do not need to attend."
+    installation.deliver(message("Hearing cancelled", text, sender=COURT))
+    installation.run()
+    installation.run(datetime(2027, 4, 5, 7, 30, tzinfo=UTC))
+    assert 'Newer mail about it: "Hearing cancelled".' in installation.brief()
+
+
+def test_only_the_expiry_itself_is_called_one(installation):
+    text = "Please send a new photo by 10 August 2026. Your current passport expires on 30 April 2027."
+    installation.deliver(message("Your photo", text, sender=OFFICE))
+    installation.run()
+    assert [item["title"].partition(": ")[2] for item in items(installation)] == [
+        "Your photo",
+        "your passport expires",
+    ]
+
+
+def test_a_blocked_letter_counts_once(installation):
+    installation.cos("contact", "add", "registry@courts.gov.example", "--tier", "blocked")
+    installation.deliver(message("Your case", LETTERS["hearing"][1], sender=COURT))
+    installation.run()
+    assert "1 message from blocked senders, only counted" in installation.brief()
