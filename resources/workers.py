@@ -22,7 +22,7 @@ from resources.steps import Steps
 T = TypeVar("T")
 R = TypeVar("R")
 
-_ALONE = 100  # an ordinary run ends within these, and what they load is then loaded for every worker
+_ALONE = 25  # what these load is then loaded for every worker
 _BATCH = 250
 _BATCH_BYTES = 4 * 2**20
 _MOST_WORKERS = 4

@@ -1,5 +1,6 @@
 """`cos run`, `cos brief` and `cos notes`."""
 
+import gc
 from contextlib import closing
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -28,6 +29,7 @@ def run(at: datetime, as_json: bool) -> None:
     Example:
       cos run
     """
+    gc.set_threshold(2_000_000)  # it imports, waits and ends, so a search for garbage would find none
     home = Home.existing()
     # Left to itself a run reads the clock once it has the lock, so waiting can't date it in the past.
     given = at if at_was_given() else None

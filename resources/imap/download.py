@@ -94,6 +94,7 @@ class Download:
         items += f" BODY.PEEK[HEADER.FIELDS ({' '.join(HEADER_FIELDS)})] BODYSTRUCTURE"
         answers: dict[int, Fields] = {}
         self._ask(connection, uids, items, answers, lambda uid: _has_heading(answers.get(uid, {})))
+        self._destination.mail.expect(_bytes(fields, _HEADER) for fields in answers.values())
         for uid in uids:
             fields = answers.pop(uid, {})
             if _has_heading(fields) and (heading := self._wanted(uid, fields)):

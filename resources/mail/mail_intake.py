@@ -83,6 +83,11 @@ class MailIntake:
             if was_in_bulk:
                 workers.pop_all()
 
+    def expect(self, headers: Iterable[bytes]) -> None:
+        """Headers that `wants` is about to be given. They are read faster one straight after another."""
+        for header in headers:
+            read_headers(header)
+
     def wants(self, header: bytes, size: int, key: str, role: FolderRole) -> bool:
         """False, with the sighting recorded, when the header alone shows work mail or a duplicate."""
         headers = read_headers(header)

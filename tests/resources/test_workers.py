@@ -28,7 +28,7 @@ def test_long_work_is_shared_and_comes_back_in_order():
 
 
 def test_short_work_starts_no_process():
-    assert set(map_lines(lambda _: os.getpid(), LINES[:300])) == {os.getpid()}
+    assert set(map_lines(lambda _: os.getpid(), LINES[:250])) == {os.getpid()}
 
 
 def test_only_a_few_batches_are_read_ahead():
@@ -40,15 +40,15 @@ def test_only_a_few_batches_are_read_ahead():
 
 def test_a_slow_batch_holds_up_no_other_worker_and_keeps_its_place(tmp_path):
     def work(line):
-        if line == b"100":
+        if line == b"25":
             wait_for((tmp_path / "fourth batch begun").exists)
-        if line == b"850":
+        if line == b"775":
             (tmp_path / "fourth batch begun").touch()
         return line, os.getpid()
 
     lines, pids = zip(*map_lines(work, LINES), strict=True)
     assert list(lines) == LINES
-    assert len({pids[100], pids[850], os.getpid()}) == 3
+    assert len({pids[25], pids[775], os.getpid()}) == 3
 
 
 def test_a_killed_worker_loses_nothing():
