@@ -10,11 +10,12 @@ import ssl
 import threading
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 
 from resources.mail.structure import HEADER_FIELDS
 from tests.benchmarks.ratios.mail import AT, COUNT, first_run, imap_source, mailbox, new_home
 from tests.support.generated_mail import messages
-from tests.support.side_by_side import COS, Row, command, cost_of, time_rows
+from tests.support.side_by_side import COS, Cost, Row, command, cost_of, time_rows
 
 LARGE = 10 * COUNT
 MBOX_BYTES = 5 * 10**9
@@ -25,7 +26,11 @@ _FILLER = (b"A" * 76 + b"\r\n") * 64_000
 
 
 def rows(folder):
-    (small, _), (large, peak) = (_over_imap(count, folder) for count in (COUNT, LARGE))
+    # The machine's speed drifts, and the long run averages that out where one short run would not.
+    before = _over_imap(COUNT, folder, runs=3)
+    ((large, peak),) = _over_imap(LARGE, folder, runs=1)
+    costs = [cost for cost, _ in before + _over_imap(COUNT, folder, runs=3)]
+    small = Cost(*map(median, zip(*costs, strict=True)))
     yield from time_rows(f"First run on {LARGE:,} messages, beside {COUNT:,}", small, large, 11)
     yield Row(f"Largest process on {LARGE:,} messages", None, peak, MOST_MEGABYTES, "MB")
     yield mbox_row(folder)
@@ -40,10 +45,10 @@ def mbox_row(folder):
     return Row(work, None, peak, MOST_MEGABYTES, "MB")
 
 
-def _over_imap(count, folder):
+def _over_imap(count, folder, runs):
     with mailbox(count, folder) as server:
         _fill_caches(server)
-        measured = _measured(new_home(folder, *imap_source(server)), count)
+        measured = [_measured(new_home(folder, *imap_source(server)), count) for _ in range(runs)]
     shutil.rmtree(folder / f"mailbox-{count}", ignore_errors=True)
     return measured
 

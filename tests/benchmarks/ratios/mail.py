@@ -45,7 +45,7 @@ def rows(folder):
         peer_commands, peer_bytes = _traffic(server, _peer(server))
         commands, sent = _traffic(server, first_run(new_home(folder, *imap_source(server))))
     with mailbox(COUNT, folder) as server:
-        turns = [_turn(server, folder) for _ in range(int(os.environ.get("ROUNDS", "15")))]
+        turns = [_turn(server, folder) for _ in range(int(os.environ.get("ROUNDS", "31")))]
     peer, product = (Cost(*map(median, zip(*each, strict=True))) for each in zip(*turns, strict=True))
     ratios = sorted(ours.wall / theirs.wall for theirs, ours in turns)
     spread = f"turns from {ratios[0]:.2f} to {ratios[-1]:.2f}"
