@@ -4,6 +4,7 @@ The step's code and tables then stay in the processor's caches. On mail, that sa
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from rules import pacing
@@ -11,18 +12,18 @@ from rules import pacing
 T = TypeVar("T")
 R = TypeVar("R")
 N = TypeVar("N")
-
-
 _Step = Callable[[Sequence[Any]], Sequence[Any]]
+
+
+def _each(step: Callable[[T], R], values: Sequence[T]) -> list[R]:
+    return [step(value) for value in values]  # `map` would take a stray StopIteration for the end
 
 
 class Steps(Generic[T, R]):
     """Take fewer `together` where the steps hand on so much that it would push the tables out."""
 
     def __init__(self, first: Callable[[T], R], together: int = 250) -> None:
-        self._steps: list[_Step] = (
-            [*first._steps] if isinstance(first, Steps) else [lambda values: [*map(first, values)]]
-        )
+        self._steps: list[_Step] = [*first._steps] if isinstance(first, Steps) else [partial(_each, first)]
         self._together: int = first._together if isinstance(first, Steps) else together
 
     @staticmethod

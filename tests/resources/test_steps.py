@@ -1,3 +1,5 @@
+import pytest
+
 from resources.steps import Steps
 
 
@@ -26,3 +28,8 @@ def test_paced_work_takes_each_phase_together_however_many_each_item_has():
 
     assert Steps.paced(work).over(["abc", "", "x", "12"]) == ["ABC", "", "X", "12"]
     assert "".join(calls) == "ax1b2c"
+
+
+def test_a_step_that_runs_out_is_an_error_and_drops_no_item():
+    with pytest.raises(StopIteration):
+        Steps(lambda word: next(iter(word))).over(["a", "", "b"])
