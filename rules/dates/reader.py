@@ -41,7 +41,7 @@ class DateReader:
                 dates[-1] = both
             else:
                 dates.append((phrase, reading))
-        return [_found(text, phrase, reading) for phrase, reading in settled(dates, order)] if dates else []
+        return [_found(text, phrase, reading) for phrase, reading in settled(dates, order)]
 
     def _grammar(self, language: str | None) -> Grammar:
         if language in self._grammars:

@@ -50,8 +50,11 @@ class AccountMark(Record):
     keyed_hash: str
 
 
+DateRole = Literal["expiry", "deadline", "appointment", "hearing", "other"]
+
+
 class RoleDate(Record):
-    role: Literal["expiry", "deadline", "appointment", "hearing", "other"]
+    role: DateRole
     date: dt.date | None
     candidates: tuple[dt.date, ...] = ()
 

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Mapping
 from datetime import date
-from typing import Literal
 
 from rules.dates import FoundDate
 from rules.email.assessment import LATER_HEARING, Assessment
 from rules.email.deadline import earliest
-from rules.email.envelope import IdentityDigest, MailContent, RoleDate
+from rules.email.envelope import DateRole, IdentityDigest, MailContent, RoleDate
 from rules.email.pack import Rule
 from rules.email.phrases import PhraseFinder, fold
 from rules.email.reading import Reading
@@ -109,7 +108,7 @@ def from_digest(kept: IdentityDigest, rules: Mapping[str, Rule]) -> Assessment:
     )
 
 
-def _kept(role: Literal["expiry", "deadline", "appointment", "hearing", "other"], day: FoundDate) -> RoleDate:
+def _kept(role: DateRole, day: FoundDate) -> RoleDate:
     return RoleDate(role=role, date=day.date, candidates=tuple(day.candidates))
 
 

@@ -28,7 +28,7 @@ def test_long_work_is_shared_and_comes_back_in_order():
 
 
 def test_short_work_starts_no_process():
-    assert set(map_lines(lambda _: os.getpid(), LINES[:250])) == {os.getpid()}
+    assert set(map_lines(lambda _: os.getpid(), LINES[:274])) == {os.getpid()}
 
 
 def test_only_a_few_batches_are_read_ahead():

@@ -50,6 +50,10 @@ def cost_of(work):
     return Cost(time.perf_counter() - began, _cpu_seconds() - used)
 
 
+def median_cost(costs):
+    return Cost(*map(median, zip(*costs, strict=True)))
+
+
 def environment(**variables):
     """Byte code is cached, as it is in any installation."""
     kept = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
@@ -66,7 +70,7 @@ def command(*words, **variables):
 def in_turns(*works, rounds=5):
     """Each one's median cost. They take turns, so that other load falls on all alike, after one warm-up."""
     costs = [[cost_of(work) for work in works] for _ in range(rounds + 1)][1:]
-    return [Cost(*map(median, zip(*each, strict=True))) for each in zip(*costs, strict=True)]
+    return [median_cost(each) for each in zip(*costs, strict=True)]
 
 
 def time_rows(work, peer, product, target):

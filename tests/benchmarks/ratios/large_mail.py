@@ -10,12 +10,11 @@ import ssl
 import threading
 from contextlib import suppress
 from pathlib import Path
-from statistics import median
 
 from resources.mail.structure import HEADER_FIELDS
 from tests.benchmarks.ratios.mail import AT, COUNT, first_run, imap_source, mailbox, new_home
 from tests.support.generated_mail import messages
-from tests.support.side_by_side import COS, Cost, Row, command, cost_of, time_rows
+from tests.support.side_by_side import COS, Row, command, cost_of, median_cost, time_rows
 
 LARGE = 10 * COUNT
 MBOX_BYTES = 5 * 10**9
@@ -29,8 +28,7 @@ def rows(folder):
     # The machine's speed drifts, and the long run averages that out where one short run would not.
     before = _over_imap(COUNT, folder, runs=3)
     ((large, peak),) = _over_imap(LARGE, folder, runs=1)
-    costs = [cost for cost, _ in before + _over_imap(COUNT, folder, runs=3)]
-    small = Cost(*map(median, zip(*costs, strict=True)))
+    small = median_cost(cost for cost, _ in before + _over_imap(COUNT, folder, runs=3))
     yield from time_rows(f"First run on {LARGE:,} messages, beside {COUNT:,}", small, large, 11)
     yield Row(f"Largest process on {LARGE:,} messages", None, peak, MOST_MEGABYTES, "MB")
     yield mbox_row(folder)

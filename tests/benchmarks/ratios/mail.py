@@ -15,11 +15,10 @@ import time
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from statistics import median
 
 from tests.support.dovecot import Dovecot
 from tests.support.generated_mail import OPERATOR, messages
-from tests.support.side_by_side import COS, Cost, Row, command, cost_of
+from tests.support.side_by_side import COS, Row, command, cost_of, median_cost
 
 COUNT = 10_000
 AT = datetime(2026, 7, 29, 7, 30, tzinfo=UTC)
@@ -46,7 +45,7 @@ def rows(folder):
         commands, sent = _traffic(server, first_run(new_home(folder, *imap_source(server))))
     with mailbox(COUNT, folder) as server:
         turns = [_turn(server, folder) for _ in range(int(os.environ.get("ROUNDS", "31")))]
-    peer, product = (Cost(*map(median, zip(*each, strict=True))) for each in zip(*turns, strict=True))
+    peer, product = map(median_cost, zip(*turns, strict=True))
     ratios = sorted(ours.wall / theirs.wall for theirs, ours in turns)
     spread = f"turns from {ratios[0]:.2f} to {ratios[-1]:.2f}"
     yield Row(f"First run on {COUNT:,} messages, beside imap_tools ({spread})", peer.wall, product.wall, 1)

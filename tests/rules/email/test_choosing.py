@@ -117,7 +117,8 @@ def test_a_hearing_is_not_lost_behind_the_day_to_file_by():
     both = judged(
         f"{text} Any documents must be filed by April 7, 2026.", "Notice", "Court <clerk@court.gov>"
     )
-    assert both.due == date(2026, 4, 7) and "April 14, 2026" in both.remarks[0]
+    assert both.due == date(2026, 4, 7)
+    assert both.remarks[0] == "It also names a later day to appear on, April 14, 2026."
     assert judged(text, "Notice", "Court <clerk@court.gov>").remarks == ()
 
 
