@@ -96,6 +96,7 @@ def item_row(item: Item) -> dict[str, Any]:
         "due": item.due,
         "due_candidates": item.due_candidates,
         "happens_on": item.happens_on,
+        "starts": item.starts and f"{item.starts:%H:%M}",
         "amount": None if item.amount is None else f"{item.amount:f}",
         "currency": item.currency,
         "reasons": item.reasons,
@@ -129,7 +130,7 @@ def _summary(item: Item, today: date) -> str:
     parts = [one_line(item.title, 120)]
     if item.amount is not None:
         parts.append(f"{item.amount:f} {item.currency or ''}".rstrip())
-    if item.deadline:
+    if item.deadline and not item.is_appearance:
         past = item.deadline < today
         days = " or ".join(map(str, [item.due] if item.due else item.due_candidates))
         parts.append(f"{'was due' if past else 'due'} {days}")
@@ -137,7 +138,7 @@ def _summary(item: Item, today: date) -> str:
             past and item.is_live and item.kind is Kind.BILL and "possibly_paid" not in item.reasons
         )
     elif item.happens_on:
-        parts.append(f"on {item.happens_on}")
+        parts.append(f"on {item.happens_on}" + (f" at {item.starts:%H:%M}" if item.starts else ""))
     parts += ["possibly paid"] * ("possibly_paid" in item.reasons)
     parts += [f"snoozed until {item.snoozed_until}"] * bool(item.snoozed_until)
     return ", ".join(parts)

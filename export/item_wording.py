@@ -50,8 +50,12 @@ class Wording:
                 if item.due_text
                 else f"by {readings}"
             )
+        at = f" at {item.starts:%H:%M}" if item.starts else ""
+        if item.due and item.is_appearance:
+            was, today = "was " * (item.due < self.today), " (today)" * (item.due == self.today)
+            return f"{was}on {self.day(item.due)}{at}{today}"
         if item.due and item.due < self.today:
             return f"was due {self.day(item.due)}" + (", no receipt seen" if item.kind is Kind.BILL else "")
         if item.due:
             return f"by {self.day(item.due)}" + (" (today)" if item.due == self.today else "")
-        return f"on {self.day(item.happens_on)}" if item.happens_on else ""
+        return f"on {self.day(item.happens_on)}{at}" if item.happens_on else ""

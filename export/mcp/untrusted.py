@@ -12,7 +12,7 @@ NOTICE = (
 _OUR_FIELDS = frozenset(
     {"id", "aliases", "source_id", "domain", "kind", "state", "visibility", "because", "reasons", "code"}
     | {"due", "due_candidates", "happens_on", "snoozed_until", "amount", "currency", "rule", "purpose"}
-    | {"at", "as_of", "received_at", "sent_at", "event"}
+    | {"starts", "at", "as_of", "received_at", "sent_at", "event"}
 )
 
 

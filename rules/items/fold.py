@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 
 from rules.email.boundary import is_work, mentions_work
 from rules.horizons import DEADLINE_KINDS
@@ -159,6 +159,7 @@ class Folding:
         differ = "" if given or not matter.echoes else disagreement(matter)
         reasons += [DISAGREEMENT] * bool(differ)
         hidden = _DATE_REASONS if given or dated.due else frozenset()
+        happens_on = matter.newest(lambda finding: finding.happens_on)
         return Item(
             id=first.item_id,
             aliases=tuple(piece.item_id for piece in younger),
@@ -172,7 +173,7 @@ class Folding:
             due=given.day if given else dated.due,
             due_candidates=() if given else dated.due_candidates,
             due_text="" if given else dated.due_text,
-            happens_on=matter.newest(lambda finding: finding.happens_on),
+            happens_on=happens_on,
             amount=matter.amount if matter.kind is not Kind.PAYMENT else None,
             currency=matter.currency if matter.kind is not Kind.PAYMENT else None,
             reasons=tuple(dict.fromkeys(code for code in reasons if code and code not in hidden)),
@@ -185,6 +186,7 @@ class Folding:
             closed_by=matter.closed_by if place.state is State.CLOSED else None,
             evidence=tuple(matter.everything),
             corrections=own,
+            starts=None if differ else _starts(matter, happens_on),
         )
 
     def _placing(self, matter: Matter, given: Correction | None) -> Placing:
@@ -224,6 +226,13 @@ def _title(matter: Matter, lead: Evidence) -> str:
         return lead.finding.title
     recipients = ", ".join(lead.finding.recipients[:2]) or "a reply"
     return f"Waiting on {recipients}: {lead.finding.source_citation.subject}"
+
+
+def _starts(matter: Matter, day: date | None) -> time | None:
+    """Only the newest word on that day counts: mail that gives no clear time may have changed it."""
+    return next(
+        (each.starts for each in reversed([*matter.findings]) if day and each.happens_on == day), None
+    )
 
 
 def _news(matter: Matter, lead: Evidence) -> str:

@@ -1,7 +1,7 @@
 """One thing that is, or was, open."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, time
 from decimal import Decimal
 from enum import StrEnum
 
@@ -47,10 +47,16 @@ class Item:
     closed_by: Evidence | None
     evidence: tuple[Evidence, ...]
     corrections: tuple[Correction, ...]  # every one, undone or not
+    starts: time | None = None  # on the day that it happens, as its source gives it
 
     @property
     def deadline(self) -> date | None:
         return self.due or min(self.due_candidates, default=None)
+
+    @property
+    def is_appearance(self) -> bool:
+        """Its deadline is a day to be somewhere on, such as a hearing's."""
+        return self.kind is Kind.LEGAL and self.due is not None and self.due == self.happens_on
 
     @property
     def is_live(self) -> bool:

@@ -131,7 +131,7 @@ def _same_notice(matter: Matter, evidence: Evidence) -> bool:
     finding, last = evidence.finding, matter.last.finding
     if matter.is_owed or matter.closed_by or _other_day(matter, finding):
         return False
-    if last.happens_on and finding.happens_on:
+    if last.happens_on and finding.happens_on and finding.kind is not Kind.LEGAL:
         return last.happens_on == finding.happens_on and (_overlap(finding, last) or is_reminder(finding))
     if _same_day(matter, finding):
         same_reason = finding.rule_id == last.rule_id and not _came_together(matter, evidence)

@@ -69,7 +69,18 @@ class Placing:
             return self._open(Visibility.ACT, "the sender has followed it up", "repeated_follow_up")
         if level is None:
             return Place(State.UPCOMING, Visibility.REVIEW, f"{when}, beyond the horizon")
-        return self._open(level, "it is urgent whatever its date" if self.urgent else when)
+        if self.urgent:
+            return self._open(level, "it is urgent whatever its date")
+        return self._open(level, when + self._horizon(left))
+
+    def _horizon(self, days_left: int) -> str:
+        horizons = self.settings.horizons
+        act = horizons.legal_act if self.kind is Kind.LEGAL else horizons.act
+        if days_left <= 0:
+            return ""
+        if days_left > max(act, horizons.review):
+            return ", and a legal date comes back for a week now and then"
+        return f", and it is act from {counted(act, 'day')} before"
 
     def _undated(self) -> Place:
         horizons = self.settings.horizons
