@@ -22,7 +22,8 @@ _CODE_LIST = """
     BWP CRC DOP ETB FJD GHS GTQ HNL JMD MUR MWK NPR PAB PGK PYG TZS UGX ZMW
 """
 _CODES = frozenset(_CODE_LIST.split())
-_THREE_DECIMALS = frozenset({"KWD", "BHD", "OMR", "JOD", "TND"})
+# The marks that stand before each one's three decimals.
+_THREE_DECIMALS = {"KWD": ".", "BHD": ".", "OMR": ".", "JOD": ".", "TND": ".,"}
 _DOLLAR_BY_COUNTRY = {
     "au": "AUD", "nz": "NZD", "ca": "CAD", "us": "USD", "gov": "USD", "mil": "USD", "sg": "SGD", "hk": "HKD",
     "tw": "TWD", "mx": "MXN", "ar": "ARS", "cl": "CLP", "uy": "UYU",
@@ -41,7 +42,8 @@ _SIGNS: dict[str, str | None] = {
     "Eur": "EUR", "CA$": "CAD", "J$": "JMD", "TT$": "TTD", "RD$": "DOP", "EC$": "XCD", "N$": "NAD",
     "FJ$": "FJD", "BZ$": "BZD", "Bds$": "BBD", "COL$": "COP", "AR$": "ARS", "CL$": "CLP", "$U": "UYU",
     "GH₵": "GHS", "₡": "CRC", "₲": "PYG", "FCFA": None, "F CFA": None, "Ft": "HUF", "Dhs": None,
-    "DH": "MAD",
+    "DH": "MAD", "KD": "KWD", "BD": "BHD", "JD": "JOD", "DT": "TND", "DA": "DZD", "TL": "TRY", "lei": "RON",
+    "৳": "BDT", "Ar": "MGA", "FC": None, "CFA": None,
 }  # fmt: skip
 _BEFORE = {
     **_SIGNS,
@@ -53,6 +55,10 @@ _BEFORE = {
     "Gs.": "PYG",
     "KSh": "KES",
     "Ksh": "KES",
+    **dict.fromkeys(("Ksh.", "Kshs", "Kshs.", "KSh.", "KShs", "KShs."), "KES"),
+    "RO": "OMR",
+    "QR": "QAR",
+    "SR": "SAR",
     "Rs": "INR",
     "Rs.": "INR",
     "S/": "PEN",
@@ -78,7 +84,7 @@ _WORDS: dict[str, str | None] = {
     **dict.fromkeys(("pounds", "pounds sterling", "quid", "livres sterling", "libras esterlinas"), "GBP"),
     **dict.fromkeys(("us dollars", "u.s. dollars", "us-dollar", "dollars américains"), "USD"),
     **dict.fromkeys(("franken", "swiss francs", "francs suisses"), "CHF"),
-    **dict.fromkeys(("francs", "kronor", "kroner", "kronen"), None),
+    **dict.fromkeys(("francs", "francs cfa", "francos", "dinars", "kronor", "kroner", "kronen"), None),
     **dict.fromkeys(("canadian dollars", "dollars canadiens"), "CAD"),
     "australian dollars": "AUD", "new zealand dollars": "NZD", "pesos mexicanos": "MXN", "rupees": "INR",
     **dict.fromkeys(("m.n.", "m.n", "m. n.", "moneda nacional", "pesos m.n."), "MXN"),
@@ -102,7 +108,7 @@ _NUMBER = re.compile(
     rf"""(?: (?P<whole>[1-9]\d{{0,2}} (?P<group>[,.'’]|{_SPACE}) \d{{3}} (?:(?P=group)\d{{3}}){{0,4}}
                      | [1-9]\d?(?:,\d\d){{1,5}},\d{{3}}
                      | \d{{1,15}} )
-             (?: [.,](?P<fraction>\d{{1,4}}) | [.,]-{{1,2}} | [.,][–—] | /- )? )
+             (?: [.,](?P<fraction>\d{{1,4}}) | [.,]-{{1,2}} | [.,][–—] | /[-=] )? )
         (?! \d | [.,:]\d | {_SPACE}?% )""",
     re.VERBOSE | re.ASCII,
 )
@@ -208,6 +214,8 @@ def _with_currency(text: str, number: re.Match[str], taken: int, dollar: str | N
     trail = _TRAIL.match(text, number.end())
     assert trail  # every part of it is optional
     after = _after(text, trail, has_lead=bool(before.name))
+    if not (before.name or after.name) and number[0].endswith("/="):  # shillings, as East Africa writes them
+        return FoundAmount(number[0], number.start(), number.end(), _value(number, None), None)
     if not before.name and (not after.name or text[before.edge - 1 : before.edge].isalpha()):
         return None
     if not after.name and text[after.edge : after.edge + 1].isalpha():
@@ -276,7 +284,8 @@ def _belongs_to_next(text: str, trail: re.Match[str], has_lead: bool) -> bool:
 
 
 def _value(number: re.Match[str], currency: str | None) -> Decimal:
-    if currency in _THREE_DECIMALS and number["group"] == "." and number[0].count(".") == 1:
-        return Decimal(number["whole"])
+    mark = _THREE_DECIMALS.get(currency or "", "")
+    if number["group"] and number["group"] in mark and number[0] == number["whole"] and len(number[0]) < 8:
+        return Decimal(number[0].replace(",", "."))
     whole = "".join(filter(str.isdigit, number["whole"]))
     return Decimal(f"{whole}.{number['fraction']}" if number["fraction"] else whole)

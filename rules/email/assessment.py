@@ -11,9 +11,10 @@ from rules.email import scorer
 from rules.email.balances import falls_due_soon, nothing_owed
 from rules.email.choosing import Chooser
 from rules.email.deadline import earliest
+from rules.email.demands import outlasts_a_payment
 from rules.email.envelope import MailContent
 from rules.email.genre import message_facts
-from rules.email.hearings import is_fixed, later_hearing
+from rules.email.hearings import is_fixed, later_expiries, later_hearing
 from rules.email.matching import Matched, Matcher
 from rules.email.opener import Opened
 from rules.email.owed import identifiers
@@ -66,6 +67,7 @@ class Assessment:
     hearing: FoundDate | None = None  # a day to appear on, after the deadline
     expiry: FoundDate | None = None  # a day on which a document runs out, after the deadline
     fixed_hearing: Match | None = None  # the evidence, where the hearing is sure enough to be an item
+    hearing_starts: time | None = None
 
 
 @cache
@@ -108,7 +110,10 @@ class Assessor:
             reading,
             facts,
             content.sender,
-            lambda match: falls_due_soon(reading, match.sentences, sent_on, self._horizons.review),
+            lambda match: (
+                outlasts_a_payment(reading, match.sentences)
+                or falls_due_soon(reading, match.sentences, sent_on, self._horizons.review)
+            ),
         )
         if settled := nothing_owed(reading):
             matches = [m for m in matches if m.rule.kind is not Kind.BILL or m.rule.level is Level.ACT]
@@ -134,7 +139,8 @@ class Assessor:
         if dated and not settled:
             billed = any(match.rule.kind is Kind.BILL for match in matches)
             amount = self._chooser.amount(reading, due, amount, billed=billed)
-        happens, hearing = its_day(reading, first, sent_on), later_hearing(reading, first, due)
+        happens, hearing = its_day(reading, first, sent_on, due), later_hearing(reading, first, due)
+        expiries = later_expiries(reading, due) if any(match.rule.is_identity for match in matches) else []
         return Assessment(
             rules=tuple(match.rule for match in matches),
             unsure=first.unsure,
@@ -143,8 +149,12 @@ class Assessor:
             due=due if dated else None,
             happens=happens,
             hearing=hearing,
+            expiry=expiries[-1] if expiries else None,
             fixed_hearing=_hearing_evidence(reading, hearing, due),
-            starts=starting_time(reading, happens) if happens and first.rule.happens else None,
+            hearing_starts=starting_time(reading, hearing) if hearing else None,
+            starts=starting_time(reading, happens)
+            if happens and first.rule.payment is not Payment.PAID
+            else None,
             amount=abs(amount.value) if amount else None,
             currency=amount.currency if amount else None,
             references=references,

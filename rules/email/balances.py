@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from rules.dates import FoundDate
 from rules.email.deadline import earliest, is_deadline
+from rules.email.owed import label_weight
 from rules.email.phrases import Span
 from rules.email.reading import Reading
 
@@ -20,14 +21,21 @@ def nothing_owed(reading: Reading) -> bool:
     owed = [each for each in amounts if reading.before("owed_label", each.start, 1)] or amounts
     if any(each.value < 0 for each in owed):
         return all(each.value <= 0 for each in owed)
-    if not amounts or amounts[-1].value or owed[-1].value:
+    if not amounts or owed[-1].value:
         return False
-    return _cancel_out([abs(each.value) for each in amounts if each.value], labelled=owed is not amounts)
+    if owed is amounts:
+        return not any(each.value for each in amounts)
+    # Small print below the nil line may name fees, and a tax return's may name a refund.
+    above = [abs(each.value) for each in amounts if each.value and each.start < owed[-1].start]
+    below = [each for each in amounts if each.value and each.start > owed[-1].start]
+    if any(label_weight(reading, each) > 0 for each in below):
+        return False
+    return not above or _cancel_out(above)
 
 
-def _cancel_out(sums: list[Decimal], *, labelled: bool) -> bool:
+def _cancel_out(sums: list[Decimal]) -> bool:
     """Whether the sums above a nil "amount due" are a total and its payment."""
-    return not sums or (labelled and len(sums) > 1 and sums[-1] in (sums[-2], sum(sums[:-1])))
+    return len(sums) > 1 and sums[-1] in (sums[-2], sum(sums[:-1]))
 
 
 def paid_on(reading: Reading, matched: Iterable[Span], sent_on: date) -> FoundDate | None:

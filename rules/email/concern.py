@@ -1,6 +1,7 @@
 """Whether a sentence that matched a rule is about the operator's own affairs."""
 
 from rules.email.deadline import has_deadline
+from rules.email.demands import is_small_print
 from rules.email.pack import Level, Rule
 from rules.email.phrases import Span
 from rules.email.reading import Reading
@@ -17,6 +18,10 @@ def concerns_operator(rule: Rule, reading: Reading, sentence: Span, facts: froze
     if rule.phrases or rule.senders:
         return True  # the operator's own rule says what they want to see
     yours = reading.says(sentence, "you")
+    if rule.is_identity and _sells_a_visa_card(reading, sentence, facts):
+        return None
+    if "person" not in facts and is_small_print(reading, sentence):
+        return None
     if "bulk" in facts and not rule.addressed and reading.says(sentence, "question"):
         return None
     if "list_footer" in reading.spans and sentence[0] >= reading.opening_end and rule.kind is Kind.EVENT:
@@ -26,6 +31,13 @@ def concerns_operator(rule: Rule, reading: Reading, sentence: Span, facts: froze
     if "broadcast" in facts:
         return _in_broadcast(rule, reading, sentence, facts, yours=yours)
     return _in_direct_mail(rule, reading, sentence, facts, yours=yours)
+
+
+def _sells_a_visa_card(reading: Reading, sentence: Span, facts: frozenset[str]) -> bool:
+    """A bank that has once written "Visa card" goes on to say "your Visa"."""
+    if "visa_card" not in reading.spans or not {"bulk", "pitch"} <= facts or "public_body" in facts:
+        return False
+    return reading.says(sentence, "visa") and not reading.says(sentence, "permit", "identity_document")
 
 
 def _in_direct_mail(

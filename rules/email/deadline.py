@@ -1,5 +1,6 @@
 """Of all the dates in a message, the one that binds the operator, or the day that something happens."""
 
+import re
 from collections.abc import Collection, Iterable
 from datetime import date
 
@@ -13,6 +14,8 @@ _NEAR_DAYS = 7
 _CUES = ("due_label", "by", "without_payment", "beyond")
 _THREATS = ("consequence", "suspended", "debt_collection")
 _LABELLED, _CUED, _PLAIN = 4, 3, 1
+_BARE_DAY = r"(?<![\w:./-])(0?[1-9]|[123]\d)(?:st|nd|rd|th|er|\.)?"
+_DAY_BEFORE_WORD, _DAY_BEFORE_DASH = re.compile(rf"{_BARE_DAY} $"), re.compile(rf"{_BARE_DAY}(?:-|–| – )$")
 
 
 def earliest(found: FoundDate) -> date:
@@ -124,7 +127,8 @@ def happening_date(reading: Reading, matched: Iterable[Span], sent_on: date) -> 
     """The first day still ahead, looked for where the rule matched and then everywhere."""
     stated = [day for sentence in matched for day in reading.dates(sentence)]
     for days in (stated, reading.opening_dates):
-        ahead = [day for day in days if earliest(day) >= sent_on and _cue(reading, day) == _PLAIN]
+        begins = (_first_of_range(reading, day) or (_cue(reading, day) == _PLAIN and day) for day in days)
+        ahead = [day for day in begins if day and earliest(day) >= sent_on]
         # Of "moved from Monday to Thursday", the second is the day.
         for reach in (1, 5):  # a time of day may come first
             if moved := [day for day in ahead if reading.before("moved_to", day.start, reach)]:
@@ -132,6 +136,20 @@ def happening_date(reading: Reading, matched: Iterable[Span], sent_on: date) -> 
         if ahead:
             return ahead[0]
     return next((day for day in stated if earliest(day) > sent_on), None)
+
+
+def _first_of_range(reading: Reading, day: FoundDate) -> FoundDate | None:
+    """A stay "from 6 to 8 April" begins on the 6th, though only the 8th is a date by itself."""
+    if not (day.date and "0" in reading.folded[day.start : day.start + 5]) or "moved" in reading.spans:
+        return None
+    link = reading.before("through", day.start, 0)
+    end = link[0] if link else day.start
+    first = (_DAY_BEFORE_WORD if link else _DAY_BEFORE_DASH).search(reading.text, max(0, end - 10), end)
+    if not first or int(first[1]) >= day.date.day:
+        return None
+    others = (each for each in reading.dates(reading.sentence(day.start)) if not each.relative)
+    taken = any(each.start < first.start() < each.end for each in others)  # as in "May 6 to 8 June"
+    return None if taken else day._replace(date=day.date.replace(day=int(first[1])))
 
 
 def is_payday(reading: Reading, day: FoundDate) -> bool:

@@ -1,6 +1,9 @@
 """The grammar of an obligation: someone addressed, something asked of them, and a day or a sum."""
 
+from collections.abc import Iterable
+
 from rules.email.deadline import has_deadline
+from rules.email.layout import LETTER_FROM
 from rules.email.phrases import Span
 from rules.email.reading import Reading
 from rules.email.stance import asserted, is_imperative
@@ -9,7 +12,7 @@ _MOST = 12
 _ASKING = ("request", "obliged")
 _IDLE = ("courtesy", "optional", "survey", "reward", "refund", "refund_terms", "their_promise")
 _GENERAL = ("everyone", "promotion", "editorial", "would", "optional")
-_LETTER_FROM = 450  # characters
+_SUPPOSING = (*_GENERAL, "condition", "question", "advice", "modal")
 
 
 def makes_demand(reading: Reading) -> bool:
@@ -29,6 +32,17 @@ def is_left_unpaid(reading: Reading) -> bool:
     return any(reading.says(each, "you") and asserted(reading, span, each) for span, each in debts[:_MOST])
 
 
+def outlasts_a_payment(reading: Reading, stated: Iterable[Span]) -> bool:
+    """Whether, after a receipt, a sentence says that a debt still stands or wants it by a day."""
+    for sentence in stated:
+        if reading.says(sentence, "overdue", "unpaid") and not reading.says(sentence, "paid", *_SUPPOSING):
+            summed = any(each.value > 0 for each in reading.amounts(sentence))
+            stands = reading.says(sentence, "still") and (summed or reading.says(sentence, "you"))
+            if stands or (summed and has_deadline(reading, sentence)):
+                return True
+    return False
+
+
 def _is_demand(reading: Reading, span: Span, sentence: Span) -> bool:
     if reading.says(sentence, "condition", "negation", *_IDLE):
         return False
@@ -40,7 +54,18 @@ def _is_demand(reading: Reading, span: Span, sentence: Span) -> bool:
 
 def is_buried(reading: Reading, sentence: Span) -> bool:
     """Deep in a long letter, the opening says little about a sentence, so it must speak for itself."""
-    return sentence[0] - reading.subject[1] > _LETTER_FROM
+    return sentence[0] - reading.subject[1] > LETTER_FROM
+
+
+def is_small_print(reading: Reading, sentence: Span) -> bool:
+    """Whether it stands in the sections below a notice, and states nothing of the reader's own case."""
+    if sentence[0] < reading.point_end or sentence[0] < reading.sections_start:
+        return False
+    if not reading.says(sentence, *_SUPPOSING):
+        return not (reading.says(sentence, "you") or speaks_for_itself(reading, sentence))
+    # What may happen is the reader's own case only if it names a day.
+    named = any(not day.relative for day in reading.dates(sentence))
+    return not ((named or reading.says(sentence, "request")) and speaks_for_itself(reading, sentence))
 
 
 def speaks_for_itself(reading: Reading, sentence: Span) -> bool:

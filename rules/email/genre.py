@@ -36,7 +36,7 @@ def message_facts(opened: Opened, content: MailContent, sender: Sender, *, numbe
     person = sender.person and not opened.words.forwarded
     greeted = _is_greeted(opened.words.body)
     record = numbered or _is_record(reading)
-    pitch = sender.markets or "promotion" in reading.spans or "editorial" in reading.spans
+    pitch = sender.markets or not reading.spans.keys().isdisjoint(("promotion", "editorial", "advert"))
     relieved = lifts_a_burden(reading)
     cleared = relieved or _gives_all_clear(reading)
     # An all-clear beside a plain demand is about something else.
@@ -76,6 +76,8 @@ def _is_greeted(body: str) -> bool:
 
 def _is_marketing(reading: Reading, sender: Sender, *, record: bool, greeted: bool) -> bool:
     """Whether it is a promotion or a newsletter. List headers can't decide alone: real bills carry them."""
+    if "advert" in reading.spans:
+        return True
     spans = reading.first(("promotion", "editorial"), 50)
     # Phrases that end together, such as "special offer" and "offer", are one.
     starts = {end: start for start, end in spans}

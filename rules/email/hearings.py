@@ -1,7 +1,7 @@
-"""The day to appear on, which a legal letter may name beside its earlier deadline."""
+"""What a legal letter names besides a deadline: a day to appear on, or one on which a document runs out."""
 
 from rules.dates import FoundDate
-from rules.email.deadline import earliest
+from rules.email.deadline import earliest, is_deadline
 from rules.email.matching import Matched
 from rules.email.reading import Reading
 from rules.email.stance import asserted
@@ -11,6 +11,13 @@ _SITTINGS = ("attend", "appointment", "court")
 _UNFIXED = ("cancelled", "unfixed")
 
 
+def is_appearance(reading: Reading, day: FoundDate) -> bool:
+    """Whether a legal letter's date is one to be somewhere on, and not one to do something by."""
+    sentence = reading.sentence(day.start)
+    called = reading.says(sentence, "attend") and not reading.says(sentence, "expires", "pay")
+    return called and not (is_deadline(reading, day) or day.relative or len(reading.dates(sentence)) > 1)
+
+
 def later_hearing(reading: Reading, match: Matched, due: FoundDate | None) -> FoundDate | None:
     """The first that is fixed, or failing that, the first that is mentioned."""
     if not due or match.rule.kind is not Kind.LEGAL:
@@ -18,6 +25,17 @@ def later_hearing(reading: Reading, match: Matched, due: FoundDate | None) -> Fo
     later = (day for day in reading.opening_dates if not day.relative and earliest(day) > earliest(due))
     named = [day for day in later if reading.says(reading.sentence(day.start), *_SITTINGS)]
     return next((day for day in named if is_fixed(reading, day, due)), named[0]) if named else None
+
+
+def later_expiries(reading: Reading, due: FoundDate | None) -> list[FoundDate]:
+    if not due or is_expiry(reading, due):
+        return []
+    later = (day for day in reading.all_dates if not day.relative and earliest(day) > earliest(due))
+    return [day for day in later if reading.before("expires", day.start, 2)]
+
+
+def is_expiry(reading: Reading, due: FoundDate) -> bool:
+    return bool(reading.before("expires", due.start, 6))
 
 
 def is_fixed(reading: Reading, hearing: FoundDate, due: FoundDate | None) -> bool:

@@ -8,6 +8,7 @@ from rules.dates import FoundDate
 from rules.email.assessment import LATER_HEARING, Assessment
 from rules.email.deadline import earliest
 from rules.email.envelope import DateRole, IdentityDigest, MailContent, RoleDate
+from rules.email.hearings import is_expiry, later_expiries
 from rules.email.pack import Rule
 from rules.email.phrases import PhraseFinder, fold
 from rules.email.reading import Reading
@@ -55,14 +56,14 @@ class IdentityScreen:
 def is_own_matter(assessment: Assessment) -> bool:
     """A doubtful match counts too, unless the mail is chat or was written for everyone."""
     dismissed = assessment.unsure and assessment.impersonal
-    return not dismissed and any(rule.id.startswith("identity.") for rule in assessment.rules)
+    return not dismissed and any(rule.is_identity for rule in assessment.rules)
 
 
 def digest(assessment: Assessment, reading: Reading, signals: list[str], sent_on: date) -> IdentityDigest:
     due, happens = assessment.due, assessment.happens
     dates = []
     if due:
-        dates.append(_kept("expiry" if reading.before("expires", due.start, 6) else "deadline", due))
+        dates.append(_kept("expiry" if is_expiry(reading, due) else "deadline", due))
     if happens:
         dates.append(_kept("appointment", happens))
     if hearing := assessment.hearing if assessment.fixed_hearing else None:
@@ -71,10 +72,9 @@ def digest(assessment: Assessment, reading: Reading, signals: list[str], sent_on
     others = [
         day for day in reading.all_dates if day not in (due, happens, hearing) and earliest(day) >= sent_on
     ]
-    deadline = earliest(due) if due and dates[0].role == "deadline" else date.max
+    expiries = later_expiries(reading, due)
     for day in (day for day in others if not reading.before("birth", day.start, 4)):
-        ends = not day.relative and earliest(day) > deadline and reading.before("expires", day.start, 2)
-        dates.append(_kept("expiry" if ends else "other", day))
+        dates.append(_kept("expiry" if day in expiries else "other", day))
     codes = [*signals, *(rule.id for rule in assessment.rules)]
     codes += [assessment.about] * bool(assessment.about)
     codes += [_UNSURE] * assessment.unsure + [_ASSUMED] * bool(due and due.assumption)

@@ -165,7 +165,8 @@ class EmailJudge:
                 replace(found, rules=(), evidence=(), amount=None, currency=None), "general.unread-language"
             )
         if found.rules and found.rules[0].kind is Kind.PAYMENT:
-            large = found.rules[0].payment is Payment.PAID and (found.amount or 0) > self.pack.large_receipt
+            paid = found.amount if found.rules[0].payment is Payment.PAID else None
+            large = paid is not None and self.pack.is_large_receipt(paid, found.currency)
             return self._raised(found, "general.large-receipt") if large else found
         if content.attachment_references:
             return self._raised(found, "general.attachment")

@@ -20,6 +20,8 @@ def later_matters(found: Assessment, rules: Mapping[str, Rule]) -> Iterator[Asse
                 about=found.about if found.rules[0].reason == "document_expiry" else "",
                 evidence=(evidence,),
                 due=day,
+                happens=day if day is found.hearing else None,
+                starts=found.hearing_starts if day is found.hearing else None,
                 references=found.references,
                 accounts=found.accounts,
             )

@@ -16,6 +16,13 @@ _HISTORY_LINE = re.compile(
     r"(?i)[-_ ]{2,}(?:original[ -](?:message|nachricht)|ursprüngliche nachricht|message d.origine"
     r"|mensaje original)"
 )
+# How a help desk heads the thread below its answer.
+_THREAD_LINE = re.compile(
+    r"(?i)[-_ ]*(?:previous messages|your (?:original )?message(?: of .{5,20})?|bisheriger verlauf"
+    r"|messages précédents|mensajes anteriores)[-_: ]*$"
+)
+_TICKET = re.compile(r"(?i)[-#\s]*(?:please )?(?:type your )?reply above this line.*")
+_RULE_OFF = re.compile(r"\n-{8,}\n")
 _ATTRIBUTION = re.compile(r"(?i)(?:\bwrote|\bschrieb\b.{0,120}|\ba écrit|\bescribió) ?:$")
 _ATTRIBUTION_START = re.compile(r"(?:On|Am|Le|El) .{0,60}\d")
 _HEADER = re.compile(
@@ -32,6 +39,7 @@ _MARK = re.compile(r"\n(?:>|--|__|(?<=:\n)|\*?From:|Von:|De ?:)")
 _ODD_SPACES = ("\t", "\r", "\xa0", "\u202f", "\u2009", "  ")
 _SPACE_AT_BREAK = re.compile(r"\n(?: |(?<= \n))")
 _LEADER = re.compile(r"(?<=[\w)]) {0,3}\.{4,80}(?!\.) {0,3}(?=[^\n\d]{0,12}\d)")  # "To pay ....... £31.62"
+_LONGEST_GREETING = 250  # characters
 _INVISIBLE = ("\xad", "\u200b", "\u200c", "\u200d", "\u2060", "\ufeff", "\u034f")
 
 
@@ -48,8 +56,10 @@ class OwnWords(NamedTuple):
 def own_words(subject: str, text: str) -> OwnWords:
     subject, text = " ".join(_tidy(subject).split()), _tidy(text)
     reply, forwarded = bool(_REPLY_PREFIX.match(subject)), bool(_FORWARD_PREFIX.match(subject))
+    if reply and (ticket := _TICKET.match(text)):
+        text = _newest_comment(text[ticket.end() :])
     padded = f"\n{text}\n"
-    if _MARK.search(padded):
+    if reply or _MARK.search(padded):
         own, forwarded = _without_history(text.split("\n"), forwarded, reply)
         origin = _ORIGIN.search(padded) if forwarded else None
         words = OwnWords(subject, _WRAP.sub(" ", own), forwarded, reply)
@@ -86,6 +96,12 @@ def _tidy(text: str) -> str:
     return text
 
 
+def _newest_comment(text: str) -> str:
+    """A help desk rules its comments off from one another, the newest first. Its greeting may come before."""
+    parts = _RULE_OFF.split(text, 2)
+    return parts[0] if len(parts[0]) > _LONGEST_GREETING else "\n".join(parts[:2])
+
+
 def _without_history(lines: list[str], forwarded: bool, reply: bool) -> tuple[str, bool]:
     kept: list[str] = []
     in_headers = False
@@ -102,7 +118,8 @@ def _without_history(lines: list[str], forwarded: bool, reply: bool) -> tuple[st
             elif header["subject"]:
                 kept += ["", line[header.end() :], ""]
         elif _HISTORY_LINE.match(line) or (
-            reply and (_starts_headers(lines, number) or _FORWARD_LINE.match(line))
+            reply
+            and (_starts_headers(lines, number) or _FORWARD_LINE.match(line) or _THREAD_LINE.match(line))
         ):
             break
         elif _is_attribution(line, kept):

@@ -137,6 +137,11 @@ class Rule(Section):
         """Whether a date in such mail can be the operator's deadline."""
         return self.level in _BINDING
 
+    @property
+    def is_identity(self) -> bool:
+        """Whether the text of mail that it matches is never stored."""
+        return self.id.startswith("identity.")
+
 
 class Senders(Section):
     topics: tuple[str, ...] = ()
@@ -189,6 +194,11 @@ class Pack(Section):
     senders: Senders
     rules: tuple[Rule, ...] = Field(alias="rule")
     phrases: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # for every language
+    receipt_scales: dict[int, str] = Field(default_factory=dict)  # currencies, by the units in a dollar or so
+
+    def is_large_receipt(self, amount: Decimal, currency: str | None) -> bool:
+        scales = (scale for scale, codes in self.receipt_scales.items() if currency in codes.split())
+        return amount > self.large_receipt * next(scales, 1)
 
 
 class _Additions(Section):
@@ -226,8 +236,9 @@ def extended(pack: Pack, additions: Mapping[str, Any], lists: Collection[str]) -
 
 def _with(pack: Pack, more: _Additions) -> Pack:
     phrases = pack.phrases | {name: pack.phrases.get(name, ()) + new for name, new in more.phrases.items()}
-    limit = pack.large_receipt if more.large_receipt is None else more.large_receipt
-    return pack.model_copy(update={"phrases": phrases, "large_receipt": limit})
+    # The operator's own limit is in their own currency.
+    limit = {} if more.large_receipt is None else {"large_receipt": more.large_receipt, "receipt_scales": {}}
+    return pack.model_copy(update={"phrases": phrases, **limit})
 
 
 def _operator_rule(entry: object, pack: Pack, lists: set[str]) -> Rule:

@@ -13,6 +13,7 @@ from rules.email.deadline import (
     referred_date,
     requested_date,
 )
+from rules.email.hearings import is_appearance
 from rules.email.hearings import later_hearing as later_hearing
 from rules.email.matching import Matched
 from rules.email.owed import only_sum, speaks_of_money, sum_at_stake
@@ -32,7 +33,11 @@ def is_over(reading: Reading, match: Matched, sent_on: date) -> bool:
     )
 
 
-def its_day(reading: Reading, match: Matched, sent_on: date) -> FoundDate | None:
+def its_day(
+    reading: Reading, match: Matched, sent_on: date, due: FoundDate | None = None
+) -> FoundDate | None:
+    if match.rule.kind is Kind.LEGAL and due and is_appearance(reading, due):
+        return due
     if match.rule.payment is Payment.PAID:
         return paid_on(reading, match.sentences, sent_on)
     return happening_date(reading, match.sentences, sent_on) if match.rule.happens else None
@@ -74,7 +79,7 @@ def stated_deadline(reading: Reading, matches: list[Matched], sent_on: date) -> 
     if summons and any(match.rule.kind is Kind.LEGAL for match in binding):
         return happening_date(reading, [reading.sentence(start) for start, _ in summons], sent_on)
     if not timed:
-        return None
+        return requested_date(reading, sent_on)
     day = only_near_date(reading, sent_on)
     threatened = day and reading.says(reading.sentence(day.start), "consequence", "ultimatum", "need")
     return referred_date(reading, sent_on) or (day if threatened else requested_date(reading, sent_on))

@@ -9,16 +9,17 @@ from operator import attrgetter, itemgetter
 
 from rules.amounts import FoundAmount, find_amounts
 from rules.dates import FoundDate
+from rules.email import layout
 from rules.email.phrases import Hit, Span
 from rules.email.sentences import Sentences
 from rules.plain_text import one_line
 
 _END, _START_OF = itemgetter(1), attrgetter("start")
 _LONGEST_PHRASE = 80
-_LABELLED = re.compile(r": |\n\D?\d")
 _DIGITS = re.compile("00*")  # a pattern that starts with a plain character is found many times faster
-_OPENING, _FULL_PARAGRAPH, _CUE_REACH = 1500, 60, 26  # characters
+_CUE_REACH = 26  # characters
 _FOOTERS = ("boilerplate", "list_footer")
+_ADVISING = ("aside", "editorial", "list_footer")
 _CLAUSE_MARKS = (", ", "; ", ": ", " - ", "–", "—", "(", ")", "\n\n")
 
 
@@ -53,8 +54,12 @@ class Reading:
         self.subject: Span = (0, text.find("\n"))
         self.read_dates = read_dates
         self._dates: dict[Span, list[FoundDate]] = {}
-        self.opening_end = self._opening_end()
-        self.lead_end = self._lead_end()
+        footers = [start for name in _FOOTERS if name in spans for start, _ in spans[name]]
+        self.opening_end = layout.opening_end(text, self.subject[1], footers)
+        self.point_end = layout.sections_start(text, self.subject[1], self.opening_end)
+        self.lead_end = layout.lead_end(text, self.subject[1])
+        # Mail that advises quotes examples. Other mail quotes to pass word on.
+        self.examples = [] if spans.keys().isdisjoint(_ADVISING) else layout.quotations(text)
         self.all_amounts = find_amounts(text, dollar=dollar() if "$" in text else None)
 
     def quote(self, sentence: Span) -> str:
@@ -171,6 +176,10 @@ class Reading:
         return [day for sentence in sorted({*map(self.sentence, places)}) for day in self.dates(sentence)]
 
     @cached_property
+    def sections_start(self) -> int:
+        return layout.sections_start(self.text, self.subject[1], len(self.text))
+
+    @cached_property
     def all_dates(self) -> list[FoundDate]:
         return self.read_dates(self.text)
 
@@ -193,22 +202,6 @@ class Reading:
 
     def _before_a_day(self, cues: list[Span]) -> list[Span]:
         return [cue for cue in cues if self.may_name_a_day(cue[0], cue[1] + _CUE_REACH)]
-
-    def _opening_end(self) -> int:
-        """Where the footer begins, or where a long message has surely made its point."""
-        late = len(self.text) // 5  # some senders put "unsubscribe" at the top as well
-        marks = [a for name in _FOOTERS if name in self.spans for a, _ in self.spans[name] if a > late]
-        footer = self.text.rfind("\n", 0, min(marks)) if marks else -1
-        return min(footer, _OPENING) if footer > self.subject[1] + 2 else _OPENING
-
-    def _lead_end(self) -> int:
-        """Where the first full paragraph ends. An offer after it may be a mere postscript to a notice."""
-        start = self.subject[1] + 2
-        while 0 <= (end := self.text.find("\n\n", start, _OPENING)) < start + _FULL_PARAGRAPH:
-            if self.text.endswith(".", start, end) or _LABELLED.search(self.text, start, end):
-                break
-            start = end + 2
-        return end if end >= 0 else _OPENING
 
     def _ending(self, start: int, end: int) -> list[Hit]:
         return self._hits[bisect_right(self._hits, start, key=_END) : bisect_right(self._hits, end, key=_END)]

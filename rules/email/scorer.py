@@ -62,8 +62,10 @@ def _least_score(
         asked = "person" in signs and any(match.rule.addressed for match in sure)
         return scorer.review_from if cleared or (suspect and not asked) else None
     # A line or two gives the score too little to go on.
-    if ("record" in signs and not cleared) or ("terse" in signs and not suspect):
+    if "terse" in signs and not suspect:
         return None
+    if "record" in signs and not cleared:
+        return None if any(reading.says(each, "you") for each in sentences) else scorer.review_from
     return scorer.agree_from if suspect else scorer.doubt_below
 
 
@@ -85,7 +87,7 @@ def verdict(signs: frozenset[str], matches: Sequence[Matched], pack: Pack, wordi
         least = scorer.agree_from if wants else scorer.certain_from + 2 * _OVERRULING
         return Visibility.REVIEW if score >= least else Visibility.NOTE
     grounded = not signs.isdisjoint(pack.signals.act_grounds + pack.signals.review_grounds)
-    least = scorer.review_from if grounded or {"near date", "you"} <= signs else scorer.agree_from
+    least = scorer.review_from if grounded or {"near date", "you"} <= signs else scorer.doubt_below
     return Visibility.REVIEW if score >= least else Visibility.NOTE
 
 
@@ -116,7 +118,8 @@ def _wants_more(signs: frozenset[str], matches: Sequence[Matched], pack: Pack) -
     grounds = (
         {*pack.signals.act_grounds} - _DEADLINES if collected else {*pack.signals.act_grounds, *_DEADLINES}
     )
-    return "auto_reply" not in signs and not signs.isdisjoint(grounds)
+    content = "auto_reply" in signs or (collected and "reassured" in signs and "setback" not in signs)
+    return not content and not signs.isdisjoint(grounds)
 
 
 def could_raise(found: Collection[str], more: Iterable[str], pack: Pack, wording: int) -> bool:

@@ -6,13 +6,16 @@ from rules.email.phrases import Span
 from rules.email.reading import Reading
 
 _NEGATION_REACH = 4  # words
-_LONGEST_FOOTER, _GREETING_LENGTH = 700, 40  # characters
+_LONGEST_FOOTER, _GREETING_LENGTH, _LABEL_REACH = 700, 40, 30  # characters
 # As in "Overdue items: 0".
-_NONE_OF_IT = re.compile(r"(?: \w{1,12}){0,2}: ?[$£€]?0(?:[.,]00)?(?![\d.,/:-]?\d)")
+_LABEL_END = re.compile(r"(?: \w{1,12}){0,3} ?[:|] ?(?P<nought>[$£€]?0(?:[.,]00)?(?![\d.,/:-]?\d))?")
+_BARE_NOUGHT = re.compile(r" 0(?:[.,]00)?(?:\n|$)")
 
 
 def asserted(reading: Reading, span: Span, sentence: Span) -> bool:
     if reading.says(sentence, "aside") or _in_quotation_marks(reading.text, span, sentence):
+        return False
+    if reading.examples and any(start < span[0] < end for start, end in reading.examples):
         return False
     if "boilerplate" in reading.spans and _in_footer(reading, span):
         return False
@@ -69,4 +72,22 @@ def _denied(reading: Reading, span: Span, start: int, end: int) -> bool:
     after = reading.within("denial", span[1], end)
     if after and reading.words_between(span[1], after[0][0]) <= _NEGATION_REACH:
         return True
-    return reading.has("history", start, end) or bool(_NONE_OF_IT.match(reading.text, span[1]))
+    return reading.has("history", start, end) or _is_nil(reading, span[1])
+
+
+def _is_nil(reading: Reading, at: int) -> bool:
+    """Whether the phrase that ends here is the label of a nought, a nil sum or a bare "none"."""
+    following = reading.text[at : at + _LABEL_REACH]
+    if not ("0" in following or ":" in following or "|" in following):
+        return False
+    for amount in reading.amounts((at, at + _LABEL_REACH))[:1]:
+        if (
+            not amount.value
+            and reading.words_between(at, amount.start) <= 2
+            and reading.sentence(at - 1)[1] > amount.start
+        ):
+            return True
+    if not (label := _LABEL_END.match(reading.text, at)):
+        return bool(_BARE_NOUGHT.match(reading.text, at))
+    word = reading.after("negation", label.end(), 0)
+    return bool(label["nought"]) or (word is not None and reading.text[word[1] : word[1] + 1] in ".\n")

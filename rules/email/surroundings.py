@@ -5,19 +5,20 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
-from itertools import combinations, islice
+from itertools import islice
 
 from rules.amounts import FoundAmount, bare_amount
 from rules.dates import FoundDate
 from rules.email.deadline import earliest, is_deadline
 from rules.email.owed import label_weight, speaks_of_money
 from rules.email.reading import Reading
+from rules.email.reckoning import relations
 from rules.email.wording import stem
 
 _MOST = 12  # days or sums; a message with more is a table, and the labels decide
 _REACH, _NEAR = 60, 22  # characters on each side
-_TIMES = (2, 3, 4)  # so many months in arrears
 _BARE = re.compile(r"\d(?<![\w.,:/#•-]\d)[\d.,]{1,9}(?<=\d)(?![\w:/%-]|[.,]\d| ?%)")
+_PARAGRAPH = "\n\n"
 ALWAYS = "any"  # a term of every day and sum, which carries the table's starting points
 BARE = "bare"  # a term of every number with no currency
 
@@ -50,6 +51,7 @@ def around_sums(reading: Reading, due: FoundDate | None) -> list[tuple[FoundAmou
     by_size = sorted(named, reverse=True)
     labels = [label_weight(reading, each) for each in sums]
     dated = reading.sentence(due.start) if due else None
+    best, has_cents = max(labels, default=0), any(each.value % 1 for each in sums)
     found = []
     for place, each in enumerate(sums):
         sentence = reading.sentence(each.start)
@@ -63,19 +65,37 @@ def around_sums(reading: Reading, due: FoundDate | None) -> list[tuple[FoundAmou
             f"bracketed={reading.text.rfind('(', 0, each.start) > reading.text.rfind(')', 0, each.start)}",
             f"minus={each.value < 0}",
             f"label={labels[place]}",
-            f"best={labels[place] == max(labels)}/{max(labels) > 0}",
-            *(f"{part}/{labels[place] == max(labels)}" for part in _arithmetic(each, sums)),
+            f"best={labels[place] == best}/{best > 0}",
+            *(f"{part}/{labels[place] == best}" for part in relations(each, sums)),
+            f"round={_roundness(each.value)}/{has_cents}/{len(sums) > 1}",
         }
+        if due:
+            marks.add(f"by_due={_from_deadline(reading, each, sums, due)}")
         if not reading.all_amounts:
             marks |= {BARE, f"={reading.folded[each.start : each.end].replace(' ', '.')}"}
         found.append((each, marks.union(_words(reading, each.start, each.end))))
     return found
 
 
+def _roundness(value: Decimal) -> str:
+    """Offers and limits are round, and what is owed seldom is."""
+    return "cents" if value % 1 else "units" if value % 10 else "tens"
+
+
+def _from_deadline(reading: Reading, amount: FoundAmount, sums: list[FoundAmount], due: FoundDate) -> str:
+    """Whether it is the last sum before the deadline or the first after it, and in the same paragraph."""
+    start, end = sorted((amount.start, due.start))
+    nearest = not any(start < each.start < end for each in sums)
+    side = "other" if not nearest else "before" if amount.start == start else "after"
+    return f"{side}/{reading.text.find(_PARAGRAPH, start, end) < 0}"
+
+
 def _plain_numbers(reading: Reading) -> list[FoundAmount]:
     starts = [each.start() for each in islice(_BARE.finditer(reading.text, 0, reading.opening_end), _MOST)]
     free = (at for at in starts if not any(day.start <= at < day.end for day in reading.opening_dates))
     numbers = [found for at in free if (found := bare_amount(reading.text, at)) and found.value]
+    # The "300" of "186 300" is no number of its own.
+    numbers = [each for each in numbers if not any(other.start < each.start < other.end for other in numbers)]
     return numbers if speaks_of_money(reading) else [each for each in numbers if each.value % 1]
 
 
@@ -100,30 +120,3 @@ def _words(reading: Reading, start: int, end: int) -> Iterator[str]:
     yield from (f"[{name}]" for name in reading.names(sentence))
     yield from (f"[{name}]<" for name in reading.lists_ending(max(sentence[0], start - _NEAR), start))
     yield from (f">[{name}]" for name in reading.lists_ending(end, min(sentence[1], end + _NEAR)))
-
-
-def _arithmetic(amount: FoundAmount, every: list[FoundAmount]) -> Iterator[str]:
-    """How the sums before it come to it, and whether it goes into another."""
-    earlier = [abs(each.value) for each in every if each.start < amount.start]
-    later = [abs(each.value) for each in every if each.start > amount.start]
-    value = abs(amount.value)
-    yield from _ways(earlier, value)
-    if any(any(_ways([*earlier, value, *later[:n]], result)) for n, result in enumerate(later)):
-        yield "part"
-    if len(later) > 1 and value == later[0] + later[1]:
-        yield "broken_down"
-
-
-def _ways(values: list[Decimal], result: Decimal) -> Iterator[str]:
-    if any(result == times * each for each in values[-2:] for times in _TIMES):
-        yield "multiple"
-    if len(values) < 2:
-        return
-    total, pairs = sum(values), list(combinations(values[-4:], 2))
-    if result == total or any(result == one + other for one, other in pairs):
-        yield "sum"
-    if any(result == one - other for one, other in pairs):
-        yield "difference"
-    less = (*values, *(one + other for one, other in pairs), total - values[0])
-    if len(values) > 2 and any(result == total - 2 * each for each in less):
-        yield "balance"

@@ -54,7 +54,7 @@ def as_finding(
         # Its receipt will come from the biller, and not from whoever passed it on.
         issuer = registered_domain(found.forwarded_from.rpartition("@")[2])
         name = f"{one_line(issuer, 40)} (forwarded)"
-    # "Your passport expires" must not stand beside the earlier day to answer by.
+    # "Passport expires" must not stand beside the earlier day to answer by.
     is_misleading = found.unsure or (found.expiry and rule.reason == "document_expiry")
     title = "" if is_misleading else rule.titles.get(found.about, rule.title)
     matter = title or one_line(bare_subject(content.subject), 70) or "(no subject)"

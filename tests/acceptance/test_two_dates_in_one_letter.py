@@ -102,8 +102,34 @@ def test_only_the_expiry_itself_is_called_one(installation):
     installation.run()
     assert [item["title"].partition(": ")[2] for item in items(installation)] == [
         "Your photo",
-        "your passport expires",
+        "passport expires",
     ]
+
+
+@pytest.mark.parametrize("before", ["", f"{FILE_BY} "])
+def test_a_hearing_is_on_its_day_and_a_deadline_by_its_own(installation, before):
+    text = f"{before}You must appear in court on 20 August 2026 at 9:30 am."
+    installation.deliver(message("Your case", text, sender=COURT))
+    installation.run()
+    assert ", on Thu 20 Aug at 09:30 [" in installation.brief()
+    assert (", by Mon 10 Aug [" in installation.brief()) == bool(before)
+    assert (items(installation)[-1]["starts"], items(installation)[-1]["due"]) == ("09:30", "2026-08-20")
+    installation.run(datetime(2026, 8, 22, 7, 30, tzinfo=UTC))
+    assert "was on Thu 20 Aug" in installation.brief()
+
+
+def test_two_letters_about_one_hearing_are_one_item_with_the_newer_time(installation):
+    text = "You must appear in court on 20 August 2026 at {}."
+    earlier = SENT_AT - timedelta(days=2)
+    installation.deliver(message("Summons", text.format("9:30 am"), sender=COURT, date=earlier))
+    installation.deliver(message("Your day in court", text.format("2 pm"), sender=COURT))
+    installation.run()
+    assert [item["starts"] for item in items(installation)] == ["14:00"]
+
+
+def test_triage_names_the_later_expiry(installation, tmp_path):
+    (tmp_path / "a.eml").write_bytes(message("Your case", LETTERS["expiry"][1], sender=OFFICE))
+    assert "a later expiry, 30 April 2027." in installation.cos("triage", str(tmp_path / "a.eml")).stdout
 
 
 def test_a_blocked_letter_counts_once(installation):

@@ -15,6 +15,7 @@ from rules.email.judge import EmailJudge
 from rules.records.settings import Settings
 
 FOLDS = 5
+FULL_LENGTH = 1500  # characters
 
 
 def left_out_in_turn(judge):
@@ -48,6 +49,8 @@ def main(paths):
     if any(case.hard for case in cases):
         for label, hard in (("Ordinary", False), ("Hard", True)):
             report(label, [(judge, [case for case in cases if case.hard is hard])])
+    if long := [case for case in cases if len(case.text) >= FULL_LENGTH]:
+        report("Full length", [(judge, long)])
 
 
 if __name__ == "__main__":

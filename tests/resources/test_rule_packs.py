@@ -76,4 +76,6 @@ def test_a_file_that_is_not_toml_leaves_the_built_in_rules(load):
 
 def test_the_receipt_limit_is_the_operators(load):
     receipt = "We have received your payment of $84.20."
-    assert judged(receipt, judge=load("large_receipt = 50\n")[0]).visibility == "review"
+    judge, _ = load("large_receipt = 50\n")
+    assert judged(receipt, judge=judge).visibility == "review"
+    assert judged(receipt.replace("$", "₹"), judge=judge).visibility == "review"

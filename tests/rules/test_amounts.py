@@ -33,6 +33,12 @@ quick = settings(max_examples=150, derandomize=True, deadline=None, database=Non
         "-5,00 EUR = -5.00 EUR",
         "£1.5 million = 1500000 GBP",
         "KWD 1.250 = 1.250 KWD",
+        "KWD 1,250 = 1250 KWD",
+        "KD 23.750 = 23.750 KWD",
+        "187,400 DT = 187.400 TND",
+        "Kshs. 93,500/= = 93500 KES",
+        "650,000/= = 650000 None",
+        "৳24,650 = 24650 BDT",
         "$1,284.00 M.N. = 1284.00 MXN",
     ],
 )

@@ -133,6 +133,7 @@ DATES = {
         from 20 July to 3 August = 07-20, 08-03
     """,
     "de": """
+        binnen einer Woche ab dem Datum dieser E-Mail = 07-22
         am Montag nach dem 3. August = 08-10
         am Mittwoch der KW 32 = 08-05
         am dritten Mai zweitausendsiebzehn = 2017-05-03
@@ -175,6 +176,8 @@ DATES = {
         am ersten Advent = 11-29
     """,
     "fr": """
+        sous 8 jours à compter de la date du présent message = 07-23
+        sous 8 jours à compter du présent avis = 07-23
         la veille du 14 juillet = 07-13
         demain en huit = 07-23
         le mois prochain, le 20 = 08-20
@@ -212,6 +215,7 @@ DATES = {
         le lundi de Pâques 2027 = 2027-03-29
     """,
     "es": """
+        dentro de los cinco días siguientes a la fecha de este correo = 07-20
         de hoy en ocho días = 07-22
         el 3 de mayo de 2.027 = 2027-05-03
         el lunes siguiente al 3 de agosto = 08-10

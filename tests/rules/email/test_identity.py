@@ -67,9 +67,9 @@ def test_a_reassuring_grant_letter_keeps_its_expiry_and_loses_its_text():
 @pytest.mark.parametrize(
     ("text", "title"),
     [
-        ("Your temporary visa expires on 2 April.", "your visa expires"),
-        ("Ihr Reisepass läuft am 2. April ab.", "your passport expires"),
-        ("Votre titre de séjour expire le 2 avril.", "your permit expires"),
+        ("Your temporary visa expires on 2 April.", "visa expires"),
+        ("Ihr Reisepass läuft am 2. April ab.", "passport expires"),
+        ("Votre titre de séjour expire le 2 avril.", "permit expires"),
     ],
 )
 def test_the_title_names_the_document_although_the_text_is_gone(text, title):

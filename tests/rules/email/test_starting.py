@@ -55,6 +55,22 @@ def test_an_unclear_time_is_left_out(text):
     assert (str(finding.happens_on), finding.starts) == ("2026-03-12", None)
 
 
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("Your reservation is confirmed for 6-8 April.", "2026-04-06"),
+        ("Your booking is confirmed from the 6th to the 8th of June.", "2026-06-06"),
+        ("Ihre Buchung vom 6. bis 8. Juni ist bestätigt.", "2026-06-06"),
+        ("Nous vous confirmons votre réservation du 6 au 8 avril.", "2026-04-06"),
+        ("Confirmamos su reserva del 6 al 8 de abril, con desayuno.", "2026-04-06"),
+        ("Your reservation is confirmed: table for 6 - 8 April, 7 pm.", "2026-04-08"),
+        ("Your appointment has been moved from 6 to 8 April.", "2026-04-08"),
+    ],
+)
+def test_a_stay_is_on_its_first_day(text, day):
+    assert str(judged(text, "Your booking").happens_on) == day
+
+
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from([*"0123456789:.-h ", "at ", "pm", " Uhr", "noon", " to "])).map("".join))
 def test_any_text_gives_times_in_order(text):
