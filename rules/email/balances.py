@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
 
+from rules.amounts import FoundAmount
 from rules.dates import FoundDate
 from rules.email.deadline import earliest, is_deadline
 from rules.email.owed import label_weight
@@ -11,31 +12,47 @@ from rules.email.phrases import Span
 from rules.email.reading import Reading
 
 _MOST = 40
+_OWED = 5  # the weight of a label that calls a sum owed
 
 
 def nothing_owed(reading: Reading) -> bool:
     """A statement keeps its due date when its sums are nil or paid off, or the one owed is a credit."""
-    if reading.spans.keys().isdisjoint(("owed_label", "due_label")):
+    if reading.spans.keys().isdisjoint(("owed_label", "due_label", "total_label")):
         return False
     amounts = reading.all_amounts[:_MOST]
+    if any(not each.value for each in amounts) and _ends_at_nil(reading, amounts):
+        return True
     owed = [each for each in amounts if reading.before("owed_label", each.start, 1)] or amounts
     if any(each.value < 0 for each in owed):
         return all(each.value <= 0 for each in owed)
-    if not amounts or owed[-1].value:
+    if not amounts or amounts[-1].value or owed[-1].value:
         return False
-    if owed is amounts:
-        return not any(each.value for each in amounts)
-    # Small print below the nil line may name fees, and a tax return's may name a refund.
-    above = [abs(each.value) for each in amounts if each.value and each.start < owed[-1].start]
-    below = [each for each in amounts if each.value and each.start > owed[-1].start]
-    if any(label_weight(reading, each) > 0 for each in below):
-        return False
-    return not above or _cancel_out(above)
+    return _cancel_out([abs(each.value) for each in amounts if each.value], labelled=owed is not amounts)
 
 
-def _cancel_out(sums: list[Decimal]) -> bool:
+def _ends_at_nil(reading: Reading, amounts: Sequence[FoundAmount]) -> bool:
+    """Whether the last sum called the total to pay is nil. Nil arrears say nothing of this month's bill."""
+    totals = [each for each in amounts if reading.before("total_label", each.start, 1)]
+    if (
+        not totals
+        or totals[-1].value
+        or reading.says(reading.sentence(totals[-1].start), "overdue", "unpaid")
+    ):
+        return False
+    if any(
+        each.value > 0 and label_weight(reading, each) > 0
+        for each in amounts
+        if each.start > totals[-1].start
+    ):
+        return False
+    # "Due on 12 March: $50" may stand above "Due today: $0".
+    was_owed = any(each.value > 0 and label_weight(reading, each) >= _OWED for each in amounts)
+    return not was_owed or reading.has("paid_label", 0, totals[-1].start)
+
+
+def _cancel_out(sums: list[Decimal], *, labelled: bool) -> bool:
     """Whether the sums above a nil "amount due" are a total and its payment."""
-    return len(sums) > 1 and sums[-1] in (sums[-2], sum(sums[:-1]))
+    return not sums or (labelled and len(sums) > 1 and sums[-1] in (sums[-2], sum(sums[:-1])))
 
 
 def paid_on(reading: Reading, matched: Iterable[Span], sent_on: date) -> FoundDate | None:

@@ -54,8 +54,13 @@ def _least_score(
         reading.says(each, "own_payment", "still_owed") and reading.amounts(each) for each in sentences
     )
     cleared = not signs.isdisjoint(signals.all_clear)
-    if (billed and not cleared) or ("demand" in signs and signs.isdisjoint(_IMPERSONAL)):
+    # Particulars outweigh any offers, but not a message that reads wholly as a trouble denied or over.
+    denies = pressing and "terse" not in signs and not signs.isdisjoint(("comfort", "empty alarm"))
+    floor = scorer.review_from if denies else None
+    if "demand" in signs and signs.isdisjoint(_IMPERSONAL):
         return None
+    if billed and not cleared:
+        return floor
     suspect = cleared or not signs.isdisjoint(signals.doubt_grounds)
     if not pressing:
         # A doubted date never rises, and a doubted question doesn't close with its answer.
@@ -65,7 +70,7 @@ def _least_score(
     if "terse" in signs and not suspect:
         return None
     if "record" in signs and not cleared:
-        return None if any(reading.says(each, "you") for each in sentences) else scorer.review_from
+        return floor if any(reading.says(each, "you") for each in sentences) else scorer.review_from
     return scorer.agree_from if suspect else scorer.doubt_below
 
 

@@ -196,7 +196,7 @@ def _day_signs(reading: Reading) -> tuple[str, ...]:
 
 def _days(reading: Reading, sent_on: date) -> Iterator[str]:
     for day in reading.opening_dates:
-        if day.start >= reading.point_end or is_payday(reading, day):
+        if is_payday(reading, day):
             continue
         sentence = reading.sentence(day.start)
         if is_deadline(reading, day) and not (

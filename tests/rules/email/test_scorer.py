@@ -29,6 +29,12 @@ def test_a_notice_with_its_particulars_is_act_among_any_offers(notice):
     assert judged(MENU.format(notice), "Your account", bulk=True).visibility == "act"
 
 
+@pytest.mark.parametrize(("more", "shown"), [("", "act"), (" Nothing is overdue.", "review")])
+def test_particulars_need_some_score_only_beside_a_trouble_that_is_denied(more, shown):
+    text = MENU.format(f"Account number: 5520193\nYour payment failed.{more}")
+    assert judged(text, judge=with_points(review_from=900, doubt_below=900)).visibility == shown
+
+
 def test_the_operators_own_rule_is_never_doubted(tmp_path):
     pack = tmp_path / "pack.toml"
     pack.write_text('[[rule]]\nid = "mine"\nlevel = "act"\nphrases = ["picnics"]\n')

@@ -59,6 +59,18 @@ def test_a_label_with_nothing_after_it_owes_nothing(line, is_owed):
     assert any(each.startswith("bill.") for each in rule_ids(finding)) is is_owed
 
 
+@pytest.mark.parametrize(
+    ("table", "is_owed"),
+    [
+        ("Fees $190.50\nInsurance paid $190.50\nAmount due: $0.00\n\nRefer a friend and get $25.00.", False),
+        ("Amount due by 12 March: $50.00\nAmount due now: $0.00", True),
+        ("Amount due now: $0.00\nAmount due by 12 March: $50.00", True),
+    ],
+)
+def test_a_nil_total_settles_a_statement_unless_another_sum_is_owed(table, is_owed):
+    assert (judged(f"Payment due date: 12 March\n{table}", "Statement").kind == "bill") is is_owed
+
+
 def test_a_quotation_of_several_sentences_is_an_example_only_in_mail_that_advises():
     quoted = '"Unusual login detected. Verify your identity today or your account will be suspended."'
     advice = judged(f"Scammers often write: {quoted} Just delete it.", "Staying safe")
