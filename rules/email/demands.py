@@ -1,5 +1,6 @@
 """The grammar of an obligation: someone addressed, something asked of them, and a day or a sum."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from rules.email.deadline import has_deadline
@@ -8,7 +9,7 @@ from rules.email.phrases import Span
 from rules.email.reading import Reading
 from rules.email.stance import asserted, is_imperative
 
-_MOST = 12
+_MOST, _MOST_SUMS = 12, 60
 _ASKING = ("request", "obliged")
 _IDLE = ("courtesy", "optional", "survey", "reward", "refund", "refund_terms", "their_promise")
 _GENERAL = ("everyone", "promotion", "editorial", "would", "optional")
@@ -33,13 +34,19 @@ def is_left_unpaid(reading: Reading) -> bool:
 
 
 def outlasts_a_payment(reading: Reading, stated: Iterable[Span]) -> bool:
-    """Whether, after a receipt, a sentence says that a debt still stands or wants it by a day."""
+    """Whether, after a receipt, a sentence says that a debt still stands, or wants another sum by a day."""
+    named = Counter(abs(each.value) for each in reading.all_amounts[:_MOST_SUMS])
     for sentence in stated:
-        if reading.says(sentence, "overdue", "unpaid") and not reading.says(sentence, "paid", *_SUPPOSING):
-            summed = any(each.value > 0 for each in reading.amounts(sentence))
-            stands = reading.says(sentence, "still") and (summed or reading.says(sentence, "you"))
-            if stands or (summed and has_deadline(reading, sentence)):
-                return True
+        if reading.says(sentence, "paid", "next_time", "automatic", *_SUPPOSING):
+            continue
+        sums = [each.value for each in reading.amounts(sentence) if each.value > 0]
+        late = reading.says(sentence, "overdue", "unpaid")
+        if late and reading.says(sentence, "still") and (sums or reading.says(sentence, "you")):
+            return True
+        falls_due = reading.says(sentence, "due") and not reading.says(sentence, "went_through")
+        is_another = len(named) > 1 and any(named[each] == 1 for each in sums)
+        if sums and (late or (falls_due and is_another)) and has_deadline(reading, sentence):
+            return True
     return False
 
 

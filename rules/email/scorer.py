@@ -90,6 +90,8 @@ def verdict(signs: frozenset[str], matches: Sequence[Matched], pack: Pack, wordi
     if first and first.rule.level is Level.NOTE:
         wants = _wants_more(signs, matches, pack)
         least = scorer.agree_from if wants else scorer.certain_from + 2 * _OVERRULING
+        if first.rule.payment is Payment.REFUND:  # a recall or a cancellation offers one too
+            least = scorer.doubt_below
         return Visibility.REVIEW if score >= least else Visibility.NOTE
     grounded = not signs.isdisjoint(pack.signals.act_grounds + pack.signals.review_grounds)
     least = scorer.review_from if grounded or {"near date", "you"} <= signs else scorer.doubt_below

@@ -133,6 +133,7 @@ DATES = {
         from 20 July to 3 August = 07-20, 08-03
     """,
     "de": """
+        Es lagert bis einschließlich 24.11. in der Filiale = 11-24
         binnen einer Woche ab dem Datum dieser E-Mail = 07-22
         am Montag nach dem 3. August = 08-10
         am Mittwoch der KW 32 = 08-05

@@ -91,7 +91,9 @@ def test_mail_that_calls_itself_an_advertisement_is_not_act():
         ("Your account is still $18.00 overdue.", "bill"),
         ("Your February invoice remains unpaid.", "bill"),
         ("The sum of $18.00 is overdue and must be paid by 12 March.", "bill"),
+        ("The last $495.00 is due on 1 December.", "bill"),
         ("It covers your overdue invoice.", "payment"),
+        ("That is the $42.00 due on 12 March.", "payment"),
         ("Any invoice of yours that remains unpaid may attract a fee.", "payment"),
     ],
 )
@@ -111,6 +113,11 @@ def test_a_new_bill_is_not_hidden_by_the_last_ones_payment():
 @pytest.mark.parametrize(("more", "kind"), [("", "payment"), ("\nPayment due date: 24 March", "bill")])
 def test_a_new_balance_is_a_bill_only_if_something_is_due(more, kind):
     assert judged(f"We received your payment of $50.00.\nNew balance: $246.00{more}").kind == kind
+
+
+@pytest.mark.parametrize(("autopay", "kind"), [("is set up", "payment"), ("is not set up", "bill")])
+def test_autopay_that_is_not_set_up_leaves_a_bill(autopay, kind):
+    assert judged(f"Amount to pay: $947.31, due 28 March. AutoPay {autopay} on this account.").kind == kind
 
 
 def test_a_help_desks_thread_is_history():
