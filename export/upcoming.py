@@ -44,7 +44,8 @@ def upcoming_text(listed: Sequence[tuple[date, Item]], words: Wording, days: int
 
 
 def _line(day: date, item: Item, words: Wording) -> str:
-    notes = list(dict.fromkeys(piece.finding.domain for piece in item.evidence))
+    notes = [f"at {item.starts:%H:%M}"] if item.starts and day == item.happens_on else []
+    notes += list(dict.fromkeys(piece.finding.domain for piece in item.evidence))
     notes += [f"or {words.day(other)}" for other in item.due_candidates if other != day]
     notes += ["snoozed"] * (item.state is State.SNOOZED)
     return (

@@ -17,7 +17,7 @@ class FoundAmount(NamedTuple):
 # Codes that are also everyday words in capitals (ALL, TOP, CUP, PEN, GEL) are left out.
 _CODE_LIST = """
     AED ARS AUD BDT BGN BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR ISK JPY KES KRW
-    KWD BHD OMR JOD TND LKR MAD MXN MYR NGN NOK NZD PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TRY TWD
+    IQD KWD BHD OMR JOD TND LKR MAD MXN MYR NGN NOK NZD PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TRY TWD
     UAH USD UYU VND XAF XOF ZAR
     BWP CRC DOP ETB FJD GHS GTQ HNL JMD MUR MWK NPR PAB PGK PYG TZS UGX ZMW
 """
@@ -56,6 +56,8 @@ _BEFORE = {
     "KSh": "KES",
     "Ksh": "KES",
     **dict.fromkeys(("Ksh.", "Kshs", "Kshs.", "KSh.", "KShs", "KShs."), "KES"),
+    "Sh": None,
+    "Shs": None,
     "RO": "OMR",
     "QR": "QAR",
     "SR": "SAR",
@@ -84,17 +86,19 @@ _WORDS: dict[str, str | None] = {
     **dict.fromkeys(("pounds", "pounds sterling", "quid", "livres sterling", "libras esterlinas"), "GBP"),
     **dict.fromkeys(("us dollars", "u.s. dollars", "us-dollar", "dollars américains"), "USD"),
     **dict.fromkeys(("franken", "swiss francs", "francs suisses"), "CHF"),
-    **dict.fromkeys(("francs", "francs cfa", "francos", "dinars", "kronor", "kroner", "kronen"), None),
+    **dict.fromkeys(("francs", "francs cfa", "francos", "kronor", "kroner", "kronen"), None),
     **dict.fromkeys(("canadian dollars", "dollars canadiens"), "CAD"),
     "australian dollars": "AUD", "new zealand dollars": "NZD", "pesos mexicanos": "MXN", "rupees": "INR",
     **dict.fromkeys(("m.n.", "m.n", "m. n.", "moneda nacional", "pesos m.n."), "MXN"),
     "soles": "PEN", "dirhams": None, "naira": "NGN", "ringgit": "MYR", "baht": "THB", "shillings": None,
     "kwacha": None, "balboas": "PAB", "quetzales": "GTQ", "colones": None, "lempiras": "HNL", "cedis": "GHS",
+    "jordanian dinars": "JOD", "kuwaiti dinars": "KWD", "bahraini dinars": "BHD",
     "rand": "ZAR", "yen": "JPY", "yuan": "CNY", "reais": "BRL",
 }  # fmt: skip
 _DOLLAR_NAMES = frozenset({"$", "dollar", "dollars", "dólar", "dólares", "dolares", "bucks", "pesos"})
 _SCALES = {
     "k": 3, "m": 6, "million": 6, "millions": 6, "millionen": 6, "millones": 6, "mio": 6, "mio.": 6,
+    "lakh": 5, "lakhs": 5, "crore": 7, "crores": 7,
     "bn": 9, "billion": 9, "mrd.": 9, "milliarden": 9, "milliards": 9,
 }  # fmt: skip
 

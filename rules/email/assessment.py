@@ -14,8 +14,8 @@ from rules.email.deadline import earliest
 from rules.email.demands import outlasts_a_payment
 from rules.email.envelope import MailContent
 from rules.email.genre import message_facts
-from rules.email.hearings import is_fixed, later_expiries, later_hearing
-from rules.email.matching import Matched, Matcher
+from rules.email.hearings import is_appearance, is_fixed, later_expiries, later_hearing, new_day
+from rules.email.matching import SETTLED_UP, Matched, Matcher
 from rules.email.opener import Opened
 from rules.email.owed import identifiers
 from rules.email.pack import Level, Pack, Rule
@@ -106,20 +106,17 @@ class Assessor:
         reading, unread = opened.reading, opened.languages.unread
         accounts, references = identifiers(reading)
         facts = message_facts(opened, content, sender, numbered=bool(accounts or references))
+        settled = nothing_owed(reading)
         matches = self._matcher.match(
             reading,
-            facts,
+            facts | {SETTLED_UP} if settled else facts,
             content.sender,
-            lambda match: (
-                outlasts_a_payment(reading, match.sentences)
-                or falls_due_soon(reading, match.sentences, sent_on, self._horizons.review)
-            ),
+            lambda match: self._outlasts_a_receipt(reading, match, sent_on),
         )
-        if settled := nothing_owed(reading):
-            matches = [m for m in matches if m.rule.kind is not Kind.BILL or m.rule.level is Level.ACT]
+        if settled:
             facts |= {"reassured"}
-        if wording is None:
-            wording = self.wording(reading.folded, content.sender)
+        if wording is None or reading.small_print_start < len(reading.text):
+            wording = self._words.total(terms(reading, content.sender))
         if not matches and "marketing" in facts and wording < self._pack.scorer.review_from:
             return _nothing_found(unread)
         signs = self._signs.read(
@@ -133,6 +130,8 @@ class Assessor:
         score = _Score(signs, wording, content.sender)
         matches, due, evidence = self._weighed(opened, matches, score, sent_on)
         first = matches[0]
+        if due and first.rule.kind is Kind.LEGAL:
+            due = new_day(reading, due)
         amount = stated_amount(reading, matches, due)
         # What the scorer alone shows can't rise, but its day and its sum tell the reader whether to look.
         dated = first.rule.binds or first.rule.id == _HINTED
@@ -168,6 +167,15 @@ class Assessor:
     def signs(self, opened: Opened, content: MailContent, sender: Sender, sent_on: date) -> frozenset[str]:
         facts = message_facts(opened, content, sender, numbered=any(identifiers(opened.reading)))
         return self._signs.read(opened.reading, facts, sent_on)
+
+    def _outlasts_a_receipt(self, reading: Reading, match: Matched, sent_on: date) -> bool:
+        if match.rule.kind is Kind.LEGAL:
+            days = (day for sentence in match.sentences for day in reading.dates(sentence))
+            if any(earliest(day) > sent_on and is_appearance(reading, day) for day in days):
+                return True
+        return outlasts_a_payment(reading, match.sentences) or falls_due_soon(
+            reading, match.sentences, sent_on, self._horizons.review
+        )
 
     def _weighed(
         self, opened: Opened, matches: list[Matched], score: _Score, sent_on: date

@@ -1,7 +1,6 @@
 """Whether a sentence that matched a rule is about the operator's own affairs."""
 
 from rules.email.deadline import has_deadline
-from rules.email.demands import is_small_print
 from rules.email.pack import Level, Rule
 from rules.email.phrases import Span
 from rules.email.reading import Reading
@@ -19,8 +18,6 @@ def concerns_operator(rule: Rule, reading: Reading, sentence: Span, facts: froze
         return True  # the operator's own rule says what they want to see
     yours = reading.says(sentence, "you")
     if rule.is_identity and _sells_a_visa_card(reading, sentence, facts):
-        return None
-    if "person" not in facts and is_small_print(reading, sentence):
         return None
     if "bulk" in facts and not rule.addressed and reading.says(sentence, "question"):
         return None

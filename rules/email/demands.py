@@ -65,14 +65,18 @@ def is_buried(reading: Reading, sentence: Span) -> bool:
 
 
 def is_small_print(reading: Reading, sentence: Span) -> bool:
-    """Whether it stands in the sections below a notice, and states nothing of the reader's own case."""
-    if sentence[0] < reading.point_end or sentence[0] < reading.sections_start:
+    """Whether it is help or terms, and states nothing of the reader's own case.
+
+    Under a heading that doesn't say so, only what is merely supposed counts as such.
+    """
+    headed = reading.in_small_print(sentence[0])
+    if not headed and (not is_buried(reading, sentence) or sentence[0] < reading.sections_start):
         return False
-    if not reading.says(sentence, *_SUPPOSING):
-        return not (reading.says(sentence, "you") or speaks_for_itself(reading, sentence))
-    # What may happen is the reader's own case only if it names a day.
-    named = any(not day.relative for day in reading.dates(sentence))
-    return not ((named or reading.says(sentence, "request")) and speaks_for_itself(reading, sentence))
+    if any(not day.relative for day in reading.dates(sentence)):
+        return False
+    if reading.says(sentence, *_SUPPOSING):
+        return headed or not reading.says(sentence, "request")
+    return headed and not reading.says(sentence, "you")
 
 
 def speaks_for_itself(reading: Reading, sentence: Span) -> bool:

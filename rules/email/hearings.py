@@ -15,7 +15,17 @@ def is_appearance(reading: Reading, day: FoundDate) -> bool:
     """Whether a legal letter's date is one to be somewhere on, and not one to do something by."""
     sentence = reading.sentence(day.start)
     called = reading.says(sentence, "attend") and not reading.says(sentence, "expires", "pay")
-    return called and not (is_deadline(reading, day) or day.relative or len(reading.dates(sentence)) > 1)
+    alone = len(reading.dates(sentence)) == 1 or reading.before("moved_to", day.start, 1)
+    return called and bool(alone) and not (is_deadline(reading, day) or day.relative)
+
+
+def new_day(reading: Reading, due: FoundDate) -> FoundDate:
+    """Of "the hearing on 5 May has been adjourned to 9 June", the second."""
+    sentence = reading.sentence(due.start)
+    if not reading.says(sentence, "attend") or is_deadline(reading, due):
+        return due
+    later = (day for day in reading.dates(sentence) if day.start > due.start)
+    return next((day for day in later if reading.before("moved_to", day.start, 1)), due)
 
 
 def later_hearing(reading: Reading, match: Matched, due: FoundDate | None) -> FoundDate | None:

@@ -9,7 +9,9 @@ from rules.email.phrases import Span
 LETTER_FROM = 450  # characters; a notice has made its point by then
 _OPENING, _FULL_PARAGRAPH = 1500, 60  # characters
 _LABELLED = re.compile(r": |\n\D?\d")
-_HEADING = re.compile(r"\n\n[^\n\d|]{3,50}+(?<![.,:])\n")
+_LONGEST_HEADING, _MOST_MARKS = 50, 20
+_HEADING_LINE = re.compile(rf"\n[^\n\d|]{{3,{_LONGEST_HEADING}}}+(?<![.,:])\n")
+_HEADING = re.compile(rf"\n{_HEADING_LINE.pattern}")
 _QUOTE_MARKS, _MOST_QUOTATIONS = '"“„«', 50
 _QUOTATION = re.compile(rf'[{_QUOTE_MARKS}](?<![^\s(:].)[^\n"“”„«»]{{1,500}}+["”“»]')
 
@@ -32,10 +34,21 @@ def lead_end(text: str, subject_end: int) -> int:
     return end if end >= 0 else _OPENING
 
 
-def sections_start(text: str, subject_end: int, latest: int) -> int:
-    """Where the first heading below the notice stands. Help, terms and offers follow it."""
-    heading = _HEADING.search(text, subject_end + LETTER_FROM, latest)
-    return heading.start() if heading else latest
+def sections_start(text: str, subject_end: int) -> int:
+    """Where the first heading well below the notice stands."""
+    heading = _HEADING.search(text, subject_end + LETTER_FROM)
+    return heading.start() if heading else len(text)
+
+
+def small_print(text: str, after: int, marks: Iterable[Span]) -> list[Span]:
+    """The later sections whose heading has one of the marks, such as "Terms"."""
+    sections = []
+    for at, _ in islice(marks, _MOST_MARKS):
+        start = text.rfind("\n", max(0, at - _LONGEST_HEADING), at)
+        if start >= after and (heading := _HEADING_LINE.match(text, start)):
+            following = _HEADING.search(text, heading.end() + 1)
+            sections.append((start, following.start() if following else len(text)))
+    return sections
 
 
 def quotations(text: str) -> list[Span]:

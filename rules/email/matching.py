@@ -5,14 +5,17 @@ from typing import NamedTuple
 
 from rules.email.concern import concerns_operator
 from rules.email.deadline import has_cue, has_deadline
+from rules.email.demands import is_small_print
 from rules.email.pack import SENTENCE_FACTS, Level, Pattern, Rule
 from rules.email.phrases import Span
 from rules.email.reading import Reading
 from rules.email.sender import is_listed
 from rules.email.stance import asserted, is_imperative
+from rules.records.finding import Kind
 
 # A rule that has matched this often learns nothing from more.
 _ENOUGH = 4
+SETTLED_UP = "settled up"  # a fact: its sums show that nothing is owed, whatever their labels
 _COSTLY = frozenset({"amount", "imperative", "deadline", "date"})
 
 _Entry = tuple[
@@ -63,6 +66,8 @@ class Matcher:
             for n, places in sorted(found.items())
             if places
         ]
+        if SETTLED_UP in facts:
+            matches = [m for m in matches if m.rule.kind is not Kind.BILL or m.rule.level is Level.ACT]
         first_places = {match.rule.id: min(match.sentences) for match in matches}
         return [match for match in matches if not _yields(match, first_places, stands_alone)]
 
@@ -154,6 +159,9 @@ def _fits(
         if not _holds(group, reading, sentence):
             return None
     if _holds(pattern.not_in_sentence, reading, sentence):
+        return None
+    own = rule.phrases or rule.senders or rule.level is Level.NOTE
+    if not own and "person" not in facts and is_small_print(reading, sentence):
         return None
     concerns = rule.literal or concerns_operator(rule, reading, sentence, facts)
     return concerns and not pattern.loose

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from itertools import islice
 from typing import NamedTuple
 
+from rules.email.columns import as_labelled_lines
 from rules.plain_text import is_latin_1
 
 _REPLY_PREFIX = re.compile(r"(?i)\s*(?:\[[^\]]{1,30}\]\s*)?(?:re|aw|antw|rép|sv)\s?(?:\[\d+\])?:")
@@ -18,11 +20,12 @@ _HISTORY_LINE = re.compile(
 )
 # How a help desk heads the thread below its answer.
 _THREAD_LINE = re.compile(
-    r"(?i)[-_ ]*(?:previous messages|your (?:original )?message(?: of .{5,20})?|bisheriger verlauf"
-    r"|messages précédents|mensajes anteriores)[-_: ]*$"
+    r"(?i)[-_ ]*(?:previous (?:messages|comments)|your (?:original )?message(?: of .{5,20})?"
+    r"|bisheriger verlauf|messages précédents|mensajes anteriores)[-_: ]*$"
 )
 _TICKET = re.compile(r"(?i)[-#\s]*(?:please )?(?:type your )?reply above this line.*")
 _RULE_OFF = re.compile(r"\n-{8,}\n")
+_COMMENT_HEAD = re.compile(r"(?m)^[^\n,]{2,40}, [^\n]{6,25}, \d\d?:\d\d[^\n.]{0,12}$")  # who, and when
 _ATTRIBUTION = re.compile(r"(?i)(?:\bwrote|\bschrieb\b.{0,120}|\ba écrit|\bescribió) ?:$")
 _ATTRIBUTION_START = re.compile(r"(?:On|Am|Le|El) .{0,60}\d")
 _HEADER = re.compile(
@@ -54,7 +57,7 @@ class OwnWords(NamedTuple):
 
 
 def own_words(subject: str, text: str) -> OwnWords:
-    subject, text = " ".join(_tidy(subject).split()), _tidy(text)
+    subject, text = " ".join(_tidy(subject).split()), as_labelled_lines(_tidy(text))
     reply, forwarded = bool(_REPLY_PREFIX.match(subject)), bool(_FORWARD_PREFIX.match(subject))
     if reply and (ticket := _TICKET.match(text)):
         text = _newest_comment(text[ticket.end() :])
@@ -97,7 +100,9 @@ def _tidy(text: str) -> str:
 
 
 def _newest_comment(text: str) -> str:
-    """A help desk rules its comments off from one another, the newest first. Its greeting may come before."""
+    """A help desk heads its comments or rules them off, the newest first. Its greeting may come before."""
+    if heads := list(islice(_COMMENT_HEAD.finditer(text), 1, 2)):
+        return text[: heads[0].start()]
     parts = _RULE_OFF.split(text, 2)
     return parts[0] if len(parts[0]) > _LONGEST_GREETING else "\n".join(parts[:2])
 

@@ -17,7 +17,7 @@ from rules.plain_text import one_line
 _END, _START_OF = itemgetter(1), attrgetter("start")
 _LONGEST_PHRASE = 80
 _DIGITS = re.compile("00*")  # a pattern that starts with a plain character is found many times faster
-_CUE_REACH = 26  # characters
+_CUE_REACH, _SHORTEST_NOTICE = 26, 60  # characters
 _FOOTERS = ("boilerplate", "list_footer")
 _ADVISING = ("aside", "editorial", "list_footer")
 _CLAUSE_MARKS = (", ", "; ", ": ", " - ", "–", "—", "(", ")", "\n\n")
@@ -56,14 +56,23 @@ class Reading:
         self._dates: dict[Span, list[FoundDate]] = {}
         footers = [start for name in _FOOTERS if name in spans for start, _ in spans[name]]
         self.opening_end = layout.opening_end(text, self.subject[1], footers)
-        self.point_end = layout.sections_start(text, self.subject[1], self.opening_end)
         self.lead_end = layout.lead_end(text, self.subject[1])
+        self.all_amounts = find_amounts(text, dollar=dollar() if "$" in text else None)
+        self._small_print = layout.small_print(
+            text, self.subject[1] + _SHORTEST_NOTICE, spans.get("small_print", ())
+        )
+        self.small_print_start = self._small_print[0][0] if self._small_print else len(text)
+        if self._small_print:
+            self.opening_end = min(self.opening_end, self.small_print_start)
+            self.all_amounts = [each for each in self.all_amounts if not self.in_small_print(each.start)]
         # Mail that advises quotes examples. Other mail quotes to pass word on.
         self.examples = [] if spans.keys().isdisjoint(_ADVISING) else layout.quotations(text)
-        self.all_amounts = find_amounts(text, dollar=dollar() if "$" in text else None)
 
     def quote(self, sentence: Span) -> str:
         return one_line(self.text[sentence[0] : sentence[1]], 240)
+
+    def in_small_print(self, at: int) -> bool:
+        return any(start <= at < end for start, end in self._small_print)
 
     def in_menu(self, start: int, end: int) -> bool:
         """As "Shop" is in "Home | Shop | Help"."""
@@ -177,7 +186,7 @@ class Reading:
 
     @cached_property
     def sections_start(self) -> int:
-        return layout.sections_start(self.text, self.subject[1], len(self.text))
+        return layout.sections_start(self.text, self.subject[1])
 
     @cached_property
     def all_dates(self) -> list[FoundDate]:

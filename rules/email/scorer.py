@@ -17,6 +17,7 @@ _PRESSING = {
     Kind.BILL: _DEMANDS,
     Kind.QUESTION: _DEMANDS,
 }
+_ASKS = ("ask", "at_once", "danger", "imperative", "stake")
 _DEADLINES = frozenset({"near deadline", "far deadline"})
 _IMPERSONAL = ("circular", "mailshot", "marketing")
 
@@ -105,7 +106,8 @@ def _act_from(signs: frozenset[str], matches: Sequence[Matched], pack: Pack) -> 
         return None
     if matches and _can_wait(matches[0], signs):
         kind = matches[0].rule.kind
-        return None if kind is Kind.BILL else scorer.certain_from + _OVERRULING * (kind is Kind.APPOINTMENT)
+        plain = kind is Kind.BILL or (kind is Kind.APPOINTMENT and signs.isdisjoint(_ASKS))
+        return None if plain else scorer.certain_from + _OVERRULING * (kind is Kind.APPOINTMENT)
     seconded = any(match.unsure and match.rule.binds for match in matches)
     routine = any(each.rule.level is Level.NOTE for each in matches) and not any(
         each.rule.binds for each in matches

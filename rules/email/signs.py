@@ -71,7 +71,7 @@ class SignReader:
     def _plain_signs(self, reading: Reading) -> Iterator[str]:
         """Of the lists that count wherever they stand in the opening."""
         for name in filterfalse(self._not_plain.__contains__, reading.spans):
-            if (end := reading.spans[name][0][1]) <= reading.point_end:
+            if (end := reading.spans[name][0][1]) <= reading.opening_end:
                 yield name
                 if end <= reading.subject[1]:
                     yield f"{name} in subject"
@@ -85,7 +85,7 @@ class SignReader:
             family, is_checked, is_alarm, further_down = self._counting[name]
             for span in reading.spans[name]:
                 start, end = span
-                if end > reading.point_end:
+                if end > reading.opening_end:
                     break
                 holds = not is_checked or asserted(reading, span, reading.sentence(start))
                 if is_alarm:
@@ -122,7 +122,7 @@ class SignReader:
 
 def _implied(reading: Reading) -> Iterator[_Phrase]:
     """What the shape of a sentence says, whatever its words."""
-    for start, end in reading.within("condition", 0, reading.point_end):
+    for start, end in reading.within("condition", 0, reading.opening_end):
         # "If the form isn't here on Friday" is a threat.
         if reading.says(sentence := reading.sentence(start), "negation") and reading.dates(sentence):
             yield "stake", end
@@ -186,7 +186,7 @@ def _layout(reading: Reading) -> Iterator[str]:
         yield "terse"
     if reading.folded.find("0000", 0, subject_end) >= 0:
         yield "number in subject"
-    if any(amount.value > 0 for amount in reading.amounts((0, reading.point_end))):
+    if any(amount.value > 0 for amount in reading.amounts((0, reading.opening_end))):
         yield "amount"
 
 

@@ -9,7 +9,7 @@ _NEGATION_REACH = 4  # words
 _LONGEST_FOOTER, _GREETING_LENGTH, _LABEL_REACH = 700, 40, 30  # characters
 # As in "Overdue items: 0".
 _LABEL_END = re.compile(r"(?: \w{1,12}){0,3} ?[:|] ?(?P<nought>[$£€]?0(?:[.,]00)?(?![\d.,/:-]?\d))?")
-_BARE_NOUGHT = re.compile(r" 0(?:[.,]00)?(?:\n|$)")
+_BARE_NOUGHT = re.compile(r":? (?:0(?:[.,]00)?|(?i:nil))(?:\n|$)")
 
 
 def asserted(reading: Reading, span: Span, sentence: Span) -> bool:
@@ -77,6 +77,8 @@ def _denied(reading: Reading, span: Span, start: int, end: int) -> bool:
 
 def _is_nil(reading: Reading, at: int) -> bool:
     """Whether the phrase that ends here is the label of a nought, a nil sum or a bare "none"."""
+    if _BARE_NOUGHT.match(reading.text, at):
+        return True
     following = reading.text[at : at + _LABEL_REACH]
     if not ("0" in following or ":" in following or "|" in following):
         return False
@@ -88,6 +90,6 @@ def _is_nil(reading: Reading, at: int) -> bool:
         ):
             return True
     if not (label := _LABEL_END.match(reading.text, at)):
-        return bool(_BARE_NOUGHT.match(reading.text, at))
+        return False
     word = reading.after("negation", label.end(), 0)
     return bool(label["nought"]) or (word is not None and reading.text[word[1] : word[1] + 1] in ".\n")

@@ -17,7 +17,7 @@ stem = itemgetter(slice(_STEM))
 
 
 def terms(reading: Reading, address: str) -> set[str]:
-    return terms_of(reading.folded, address)
+    return terms_of(reading.folded[: reading.small_print_start], address)
 
 
 def terms_of(folded: str, address: str) -> set[str]:

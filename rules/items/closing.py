@@ -7,7 +7,7 @@ from rules.items.corrections import came_after
 from rules.items.evidence import Evidence
 from rules.items.joining import SAME_CYCLE
 from rules.items.matter import Matter
-from rules.items.traits import is_forward, is_from_a_machine, is_reply, topic
+from rules.items.traits import is_forward, is_from_a_machine, is_reply, names_a_rival_too, topic
 from rules.records.finding import Finding, Kind, Payment
 
 # Issuers often confirm one payment twice: once when it is made, and once when it clears.
@@ -79,7 +79,8 @@ def _settles(payment: Finding, bill: Matter) -> bool:
     earlier = payment.happens_on is not None and payment.happens_on < bill.first.dated.date() - timedelta(
         days=1
     )
-    return payment.payment is Payment.PAID and not (short or earlier)
+    either = names_a_rival_too(bill.references, payment.references)
+    return payment.payment is Payment.PAID and not (short or earlier or either)
 
 
 def _could_be_part(payment: Finding, bill: Matter) -> bool:

@@ -229,10 +229,9 @@ def _title(matter: Matter, lead: Evidence) -> str:
 
 
 def _starts(matter: Matter, day: date | None) -> time | None:
-    """Only the newest word on that day counts: mail that gives no clear time may have changed it."""
-    return next(
-        (each.starts for each in reversed([*matter.findings]) if day and each.happens_on == day), None
-    )
+    """Only the newest word counts: mail that gives no clear day and time may have changed it."""
+    last = matter.last.finding
+    return last.starts if last.happens_on == day else None
 
 
 def _news(matter: Matter, lead: Evidence) -> str:

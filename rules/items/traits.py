@@ -80,6 +80,12 @@ def rivals(ours: Collection[str], theirs: Collection[str]) -> bool:
     return bool(unmatched) and not unmatched.isdisjoint(map(_shape, ours))
 
 
+def names_a_rival_too(ours: Collection[str], theirs: Collection[str]) -> bool:
+    """Whether `theirs` has one of our lettered numbers and another of its series, and so may mean either."""
+    shared = {_shape(number) for number in theirs if number in ours and number[0].isalpha()}
+    return any(number not in ours and _shape(number) in shared for number in theirs)
+
+
 @lru_cache(maxsize=4096)
 def _shape(number: str) -> str:
     prefix = _LETTERS.match(number)

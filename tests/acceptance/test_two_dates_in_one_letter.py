@@ -127,6 +127,24 @@ def test_two_letters_about_one_hearing_are_one_item_with_the_newer_time(installa
     assert [item["starts"] for item in items(installation)] == ["14:00"]
 
 
+@pytest.mark.parametrize(
+    ("news", "starts"),
+    [
+        ("Your hearing has been brought forward to 9 am. The date is unchanged.", [None]),
+        ("The hearing on 20 August 2026 has been adjourned to 27 August 2026 at 2 pm.", ["10:00", "14:00"]),
+    ],
+)
+def test_news_of_a_hearing_leaves_no_time_that_it_may_have_changed(installation, news, starts):
+    text, earlier = (
+        "Case CV-2231. You must appear in court on 20 August 2026 at 10:00.",
+        SENT_AT - timedelta(2),
+    )
+    installation.deliver(message("Your hearing", text, sender=COURT, date=earlier))
+    installation.deliver(message("Re: Your hearing", f"Case CV-2231. {news}", sender=COURT))
+    installation.run()
+    assert [item["starts"] for item in items(installation)] == starts
+
+
 def test_triage_names_the_later_expiry(installation, tmp_path):
     (tmp_path / "a.eml").write_bytes(message("Your case", LETTERS["expiry"][1], sender=OFFICE))
     assert "a later expiry, 30 April 2027." in installation.cos("triage", str(tmp_path / "a.eml")).stdout

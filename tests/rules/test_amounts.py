@@ -38,6 +38,7 @@ quick = settings(max_examples=150, derandomize=True, deadline=None, database=Non
         "187,400 DT = 187.400 TND",
         "Kshs. 93,500/= = 93500 KES",
         "650,000/= = 650000 None",
+        "Rs 2.5 lakh = 250000 INR",
         "৳24,650 = 24650 BDT",
         "$1,284.00 M.N. = 1284.00 MXN",
     ],

@@ -10,8 +10,8 @@ RECEIPT = f"Thank you for your payment of $42.00. This is your receipt.\n\n{TABL
 SMALL_PRINT = [
     "Billing terms\nOverdue amounts bear interest at prime plus 2%.",
     "Good to know\nAccounts that remain unpaid after the due date may be suspended, with a fee of $25.00.",
-    "Smell gas?\nOpen the windows and turn off the gas supply at the meter.",
-    "Help\nWhat the lights mean\nRed: no internet connection",
+    "Common questions\nSmell gas? Open the windows and turn off the gas supply at the meter.",
+    "Need help?\nWhat the lights mean\nRed: no internet connection",
 ]
 
 
@@ -28,6 +28,10 @@ def test_the_same_words_count_at_the_top(section):
 @pytest.mark.parametrize(
     "section",
     [
+        "Payments\nThe card we have on file was declined.",
+        "Action required\nPlease sign and return the enclosed tenancy agreement.",
+        "Terms\nFees may change.\n\nAlso\nThe hearing is listed for 19 March. Attendance is compulsory.",
+        "Terms\nYour broadband service has been suspended.",
         "One more thing\nYour broadband service has been suspended.",
         "Second line\nThe sum of $18.00 is overdue and must be paid by 12 March.",
         "Your old line\nWe may suspend your service on 12 March unless you pay $18.00.",
@@ -35,6 +39,12 @@ def test_the_same_words_count_at_the_top(section):
 )
 def test_a_section_about_the_readers_own_case_is_shown(section):
     assert judged(f"{RECEIPT}\n{section}", "Your receipt").visibility != "note"
+
+
+def test_small_print_gives_no_sum_and_no_alarm_to_a_short_notice():
+    terms = "Stay safe from fraud\nIf you did not make this payment, call us.\n\nTerms\nA late fee is $12.00."
+    finding = judged(f"Here is your bill for account 4471820. Please pay it by 24 March.\n\n{terms}")
+    assert (finding.kind, finding.visibility, finding.amount) == ("bill", "review", None)
 
 
 def test_a_persons_letter_has_no_small_print():
@@ -124,6 +134,16 @@ def test_a_help_desks_thread_is_history():
     text = "That is all done now.\n\nPrevious messages\n\nPlease confirm the visit by 12 March."
     assert judged(text, "Re: Boiler").visibility == "note"
     assert judged(text, "Boiler").visibility != "note"
+
+
+def test_a_tickets_comments_are_told_apart_by_their_heads():
+    text = (
+        "- Please type your reply above this line -\n\nMia, Mar 9, 2026, 9:00 AM GMT\n\n{}\n\n"
+        "Mia, Mar 2, 2026, 2:10 PM GMT\n\n{}"
+    )
+    done, asks = "That is all sorted now.", "Please pay $84.20 by 12 March."
+    assert judged(text.format(done, asks), "Re: Ticket").visibility == "note"
+    assert judged(text.format(asks, done), "Re: Ticket").visibility == "act"
 
 
 @pytest.mark.parametrize("greeting", ["", "\nYour request has been updated.\n----------\n"])

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules.dates.clock import find_times
-from tests.support.judged import judged
+from tests.support.judged import judged, with_points
 
 BOOKED = "Your appointment is confirmed for Thursday 12 March"
 
@@ -69,6 +69,13 @@ def test_an_unclear_time_is_left_out(text):
 )
 def test_a_stay_is_on_its_first_day(text, day):
     assert str(judged(text, "Your booking").happens_on) == day
+
+
+def test_a_plain_confirmation_is_an_appointment_whatever_its_score():
+    finding = judged(
+        f"{BOOKED} at 2:30 pm. Booking reference: BK-55123.", judge=with_points(certain_from=-999)
+    )
+    assert (finding.kind, finding.visibility) == ("appointment", "review")
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)

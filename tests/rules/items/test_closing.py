@@ -60,6 +60,10 @@ def test_a_reference_alone_closes_it(desk):
         ("If we have received your payment of $84.20, ignore this.", {}),
         ("Once we have received your payment of $84.20, we will send a receipt.", {}),
         ("We have not received your payment of $84.20.", {}),
+        ("We received your payment for invoice INV-1001 (total $84.20), but it was $4.00 short.", {}),
+        ("Thank you for your payment, which covers half of invoice INV-1001 ($84.20).", {}),
+        ("We received your payment of $84.20 for invoice INV-0990. Invoice INV-1001 is not affected.", {}),
+        ("Thank you for your payment.\nInvoice Total Paid Balance\nINV-1001 $84.20 $20.00 $64.20", {}),
     ],
 )
 def test_what_is_not_its_receipt_leaves_it_open(desk, text, options):
@@ -68,6 +72,19 @@ def test_what_is_not_its_receipt_leaves_it_open(desk, text, options):
     desk.receive(20, "Your account", text, **options)
     desk.brief(20)
     assert (desk.item(first.id).state, desk.item(first.id).visibility) == ("open", "act")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Invoice INV-1001\nAmount due $84.20\nAmount paid $84.20\nBalance $0.00",
+        "Invoice Total Paid Balance due\nINV-1001 $84.20 $84.20 $0.00",
+    ],
+)
+def test_a_receipt_that_shows_the_sum_due_above_its_payment_closes_the_bill(desk, table):
+    bill(desk, more="Invoice INV-1001.")
+    desk.receive(20, "Payment received", f"Thank you for your payment.\n{table}")
+    assert desk.brief(20) == []
 
 
 def test_a_receipt_older_than_the_bill_does_not_close_it_however_late_it_is_found(desk):
