@@ -8,13 +8,13 @@ _SUM = rf"-?[{_SIGNS}] ?-?\d[\d.,]*|-?\d[\d.,]* ?€"
 _CELL = re.compile(rf"{_SUM}|\d\d? [^\W\d]{{3,9}} \d{{4}}|[^\W\d]{{3,9}} \d\d?, \d{{4}}|\S+")
 # Each heading begins with a capital or a number, as in "Total Paid Balance due".
 _NEXT_HEADING = re.compile(r" (?=[A-ZÀ-Ý\d])")
-_TWO_ROWS = re.compile(
-    rf"(?m)^([A-ZÀ-Ý][^\n{_SIGNS}.,:|]{{8,{_LONGEST_ROW}}}+)\n(?=[^\n{_SIGNS}]*+[{_SIGNS}])([^\n:|]{{5,{_LONGEST_ROW}}}+)$"
-)
+_HEADINGS = rf"[A-ZÀ-Ý][^\n{_SIGNS}.,:|]{{8,{_LONGEST_ROW}}}+"
+_FIGURES = rf"(?=[^\n{_SIGNS}]*+[{_SIGNS}])[^\n:|]{{5,{_LONGEST_ROW}}}+"
+_TWO_ROWS = re.compile(rf"\n({_HEADINGS})\n({_FIGURES})(?![^\n])")
 
 
 def as_labelled_lines(text: str) -> str:
-    return _TWO_ROWS.sub(_labelled, text) if any(map(text.__contains__, _SIGNS)) else text
+    return _TWO_ROWS.sub(_labelled, f"\n{text}")[1:] if any(map(text.__contains__, _SIGNS)) else text
 
 
 def _labelled(rows: re.Match[str]) -> str:
@@ -23,4 +23,4 @@ def _labelled(rows: re.Match[str]) -> str:
     figures = sum(any(map(str.isdigit, cell)) for cell in cells)
     if len(headings) != len(cells) or figures < _FEWEST_CELLS or figures < len(cells) - 1:
         return rows[0]
-    return "\n".join(f"{heading}: {cell}" for heading, cell in zip(headings, cells, strict=True))
+    return "".join(f"\n{heading}: {cell}" for heading, cell in zip(headings, cells, strict=True))

@@ -72,7 +72,7 @@ def digest(assessment: Assessment, reading: Reading, signals: list[str], sent_on
     others = [
         day for day in reading.all_dates if day not in (due, happens, hearing) and earliest(day) >= sent_on
     ]
-    expiries = later_expiries(reading, due)
+    expiries = set(later_expiries(reading, due))
     for day in (day for day in others if not reading.before("birth", day.start, 4)):
         dates.append(_kept("expiry" if day in expiries else "other", day))
     codes = [*signals, *(rule.id for rule in assessment.rules)]

@@ -31,6 +31,9 @@ AWKWARD = {
     "leaders": "a.....",
     "times": "appointment on 12 March at 9:30 ",
     "reliefs": "the fine was waived, please ",
+    "headings": "\n\nTerms\nYour payment may fail",
+    "tables": "\nTotal Paid Balance due\n$3.00 $3.00 $0.00",
+    "open quotes": 'scammers say "overdue ',
 }
 
 
