@@ -63,6 +63,7 @@ def what_was_done(correction: Correction) -> str:
 
 def explanation(item: Item, describe: _Describe, at: datetime) -> str:
     lines = [f"{item.id}  {_summary(item, at.date())}", f"It is {standing_of(item)}. {_as_of(at)}"]
+    lines += [item.horizon] * bool(item.horizon)
     is_withheld = item.kind is Kind.LEGAL and not any(match.sentence for match in _matches(item))
     if item.due_text and not is_withheld:
         lines.append(f'Its date was read from "{one_line(item.due_text)}".')

@@ -186,6 +186,7 @@ class Folding:
             closed_by=matter.closed_by if place.state is State.CLOSED else None,
             evidence=tuple(matter.everything),
             corrections=own,
+            horizon=place.horizon,
             starts=None if differ else _starts(matter, happens_on),
         )
 

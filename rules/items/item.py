@@ -48,6 +48,7 @@ class Item:
     evidence: tuple[Evidence, ...]
     corrections: tuple[Correction, ...]  # every one, undone or not
     starts: time | None = None  # on the day that it happens, as its source gives it
+    horizon: str = ""  # a sentence on the horizon that placed it
 
     @property
     def deadline(self) -> date | None:

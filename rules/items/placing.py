@@ -24,6 +24,7 @@ class Place(NamedTuple):
     visibility: Visibility
     because: str
     reason: str = ""  # a reason code, where the fold adds one
+    horizon: str = ""  # a sentence on the horizon that placed it
 
 
 @dataclass(frozen=True)
@@ -71,16 +72,14 @@ class Placing:
             return Place(State.UPCOMING, Visibility.REVIEW, f"{when}, beyond the horizon")
         if self.urgent:
             return self._open(level, "it is urgent whatever its date")
-        return self._open(level, when + self._horizon(left))
+        return self._open(level, when)._replace(horizon="" if self._capped else self._horizon(left))
 
     def _horizon(self, days_left: int) -> str:
         horizons = self.settings.horizons
         act = horizons.legal_act if self.kind is Kind.LEGAL else horizons.act
-        if days_left <= 0:
-            return ""
         if days_left > max(act, horizons.review):
-            return ", and a legal date comes back for a week now and then"
-        return f", and it is act from {counted(act, 'day')} before"
+            return "A legal date comes back for a week at each of horizons.legal_reminders."
+        return f"Such an item is act from {counted(act, 'day')} before its date."
 
     def _undated(self) -> Place:
         horizons = self.settings.horizons

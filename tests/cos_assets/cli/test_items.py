@@ -47,7 +47,8 @@ def test_why_gives_the_rule_its_purpose_the_sentence_and_the_reason(installation
     rule = why(installation, bill)["rules"][0]
     assert (rule["rule"], rule["sentence"]) == ("bill.due", SENTENCE)
     assert f"bill.due: {rule['purpose']}\n    > {SENTENCE}" in shown
-    assert "It is at review, because its date is 10 days away, and it is act from 7 days before." in shown
+    assert "It is at review, because its date is 10 days away." in shown
+    assert "Such an item is act from 7 days before its date." in shown
 
 
 def test_why_tells_the_story_of_a_closed_item_by_any_of_its_ids(installation, bill):
