@@ -151,9 +151,7 @@ class Assessor:
             expiry=expiries[-1] if expiries else None,
             fixed_hearing=_hearing_evidence(reading, hearing, due),
             hearing_starts=starting_time(reading, hearing) if hearing else None,
-            starts=starting_time(reading, happens)
-            if happens and first.rule.payment is not Payment.PAID
-            else None,
+            starts=starting_time(reading, happens) if happens and not first.rule.payment else None,
             amount=abs(amount.value) if amount else None,
             currency=amount.currency if amount else None,
             references=references,

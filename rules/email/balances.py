@@ -33,21 +33,15 @@ def nothing_owed(reading: Reading) -> bool:
 def _ends_at_nil(reading: Reading, amounts: Sequence[FoundAmount]) -> bool:
     """Whether the last sum called the total to pay is nil. Nil arrears say nothing of this month's bill."""
     totals = [each for each in amounts if reading.before("total_label", each.start, 1)]
-    if (
-        not totals
-        or totals[-1].value
-        or reading.says(reading.sentence(totals[-1].start), "overdue", "unpaid")
-    ):
+    if not totals or (last := totals[-1]).value:
         return False
-    if any(
-        each.value > 0 and label_weight(reading, each) > 0
-        for each in amounts
-        if each.start > totals[-1].start
-    ):
+    below = (each for each in amounts if each.start > last.start and each.value > 0)
+    is_arrears = reading.says(reading.sentence(last.start), "overdue", "unpaid")
+    if is_arrears or any(label_weight(reading, each) > 0 for each in below):
         return False
     # "Due on 12 March: $50" may stand above "Due today: $0".
     was_owed = any(each.value > 0 and label_weight(reading, each) >= _OWED for each in amounts)
-    return not was_owed or reading.has("paid_label", 0, totals[-1].start)
+    return not was_owed or reading.has("paid_label", 0, last.start)
 
 
 def _cancel_out(sums: list[Decimal], *, labelled: bool) -> bool:

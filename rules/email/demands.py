@@ -75,7 +75,7 @@ def is_small_print(reading: Reading, sentence: Span) -> bool:
     if any(not day.relative for day in reading.dates(sentence)):
         return False
     if reading.says(sentence, *_SUPPOSING):
-        return headed or not reading.says(sentence, "request")
+        return headed or not reading.says(sentence, "request", "ultimatum")
     return headed and not reading.says(sentence, "you")
 
 

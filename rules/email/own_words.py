@@ -25,7 +25,7 @@ _THREAD_LINE = re.compile(
 )
 _TICKET = re.compile(r"(?i)[-#\s]*(?:please )?(?:type your )?reply above this line.*")
 _RULE_OFF = re.compile(r"\n-{8,}\n")
-_COMMENT_HEAD = re.compile(r"(?m)^[^\n,]{2,40}, [^\n]{6,25}, \d\d?:\d\d[^\n.]{0,12}$")  # who, and when
+_COMMENT_HEAD = re.compile(r"(?m)^[^\n,]{2,40}, [^\n]{5,20} \d{4}, \d\d?:\d\d[^\n.]{0,12}$")  # who, and when
 _ATTRIBUTION = re.compile(r"(?i)(?:\bwrote|\bschrieb\b.{0,120}|\ba écrit|\bescribió) ?:$")
 _ATTRIBUTION_START = re.compile(r"(?:On|Am|Le|El) .{0,60}\d")
 _HEADER = re.compile(

@@ -127,8 +127,8 @@ def _wants_more(signs: frozenset[str], matches: Sequence[Matched], pack: Pack) -
     grounds = (
         {*pack.signals.act_grounds} - _DEADLINES if collected else {*pack.signals.act_grounds, *_DEADLINES}
     )
-    content = "auto_reply" in signs or (collected and "reassured" in signs and "setback" not in signs)
-    return not content and not signs.isdisjoint(grounds)
+    needs_nothing = "auto_reply" in signs or (collected and "reassured" in signs and "setback" not in signs)
+    return not needs_nothing and not signs.isdisjoint(grounds)
 
 
 def could_raise(found: Collection[str], more: Iterable[str], pack: Pack, wording: int) -> bool:

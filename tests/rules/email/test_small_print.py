@@ -31,6 +31,7 @@ def test_the_same_words_count_at_the_top(section):
         "Payments\nThe card we have on file was declined.",
         "Action required\nPlease sign and return the enclosed tenancy agreement.",
         "Terms\nFees may change.\n\nAlso\nThe hearing is listed for 19 March. Attendance is compulsory.",
+        "Important\nUnless you send us the form within 7 days, your cover will be cancelled.",
         "Terms\nYour broadband service has been suspended.",
         "One more thing\nYour broadband service has been suspended.",
         "Second line\nThe sum of $18.00 is overdue and must be paid by 12 March.",
