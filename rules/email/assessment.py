@@ -31,7 +31,7 @@ from rules.email.reading import Reading
 from rules.email.sender import Sender
 from rules.email.signs import SignReader
 from rules.email.starting import starting_time
-from rules.email.wording import WordWeights, sign_terms, terms, terms_of
+from rules.email.wording import WordWeights, meets_small_print, sign_terms, terms, terms_of
 from rules.horizons import DEADLINE_KINDS, standing
 from rules.records.base import Visibility
 from rules.records.finding import Kind, Match, Payment
@@ -115,7 +115,7 @@ class Assessor:
         )
         if settled:
             facts |= {"reassured"}
-        if wording is None or reading.small_print_start < len(reading.text):
+        if wording is None or meets_small_print(reading):
             wording = self._words.total(terms(reading, content.sender))
         if not matches and "marketing" in facts and wording < self._pack.scorer.review_from:
             return _nothing_found(unread)

@@ -7,12 +7,11 @@ from decimal import Decimal
 from rules.amounts import FoundAmount
 from rules.dates import FoundDate
 from rules.email.deadline import earliest, is_deadline
-from rules.email.owed import label_weight
+from rules.email.owed import OWED_WEIGHT, label_weight
 from rules.email.phrases import Span
 from rules.email.reading import Reading
 
 _MOST = 40
-_OWED = 5  # the weight of a label that calls a sum owed
 
 
 def nothing_owed(reading: Reading) -> bool:
@@ -40,7 +39,7 @@ def _ends_at_nil(reading: Reading, amounts: Sequence[FoundAmount]) -> bool:
     if is_arrears or any(label_weight(reading, each) > 0 for each in below):
         return False
     # "Due on 12 March: $50" may stand above "Due today: $0".
-    was_owed = any(each.value > 0 and label_weight(reading, each) >= _OWED for each in amounts)
+    was_owed = any(each.value > 0 and label_weight(reading, each) >= OWED_WEIGHT for each in amounts)
     return not was_owed or reading.has("paid_label", 0, last.start)
 
 

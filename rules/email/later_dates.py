@@ -12,7 +12,10 @@ def later_matters(found: Assessment, rules: Mapping[str, Rule]) -> Iterator[Asse
     if found.unsure or not found.due or found.rules[0].kind is not Kind.LEGAL:
         return
     expiry = Match(rule_id=LATER_EXPIRY) if found.expiry else None
-    for day, evidence in ((found.hearing, found.fixed_hearing), (found.expiry, expiry)):
+    for day, evidence, happens, starts in (
+        (found.hearing, found.fixed_hearing, found.hearing, found.hearing_starts),
+        (found.expiry, expiry, None, None),
+    ):
         # With a reading in common the two would be one item, and the later day could replace the deadline.
         if day and evidence and _readings(day).isdisjoint(_readings(found.due)):
             yield Assessment(
@@ -20,8 +23,8 @@ def later_matters(found: Assessment, rules: Mapping[str, Rule]) -> Iterator[Asse
                 about=found.about if found.rules[0].reason == "document_expiry" else "",
                 evidence=(evidence,),
                 due=day,
-                happens=day if day is found.hearing else None,
-                starts=found.hearing_starts if day is found.hearing else None,
+                happens=happens,
+                starts=starts,
                 references=found.references,
                 accounts=found.accounts,
             )

@@ -9,6 +9,7 @@ from rules.email.phrases import Span
 from rules.email.reading import Reading
 
 _MOST = 60
+OWED_WEIGHT = 5  # of a label that calls a sum owed
 _OF_THE_DAY = 6  # outweighs any label but a total's
 _MONEY_WORDS = (
     "bill",
@@ -105,7 +106,7 @@ def label_weight(reading: Reading, amount: FoundAmount) -> int:
 def _weight(reading: Reading, amount: FoundAmount, label: str, opposite: str) -> int:
     """The nearest label decides, and of two that end together, the longer."""
     # A receipt for a part payment shows the invoice's total too.
-    own = 8 if label == "paid_label" else 5
+    own = 8 if label == "paid_label" else OWED_WEIGHT
     weights = {"total_label": 7, label: own, "sum_label": 3, opposite: -3, "other_sum": -3}
     if reading.after("total_after", amount.end, 0):
         return weights["total_label"]
@@ -118,7 +119,7 @@ def _weight(reading: Reading, amount: FoundAmount, label: str, opposite: str) ->
     ]
     weight = max(near)[2] if near else 0
     if reading.after("other_sum_after", amount.end, 0):
-        return min(weight, -1) if weight < 5 else weight - 2
+        return min(weight, -1) if weight < OWED_WEIGHT else weight - 2
     if label != "owed_label":
         return weight
     if weight < 0:  # even a tax or a fee is the sum, when it "is payable" and nothing else is
@@ -127,7 +128,7 @@ def _weight(reading: Reading, amount: FoundAmount, label: str, opposite: str) ->
             if reading.after("owed_after", amount.end, 0) and reading.after("due", amount.end, 2)
             else weight
         )
-    return max(weight, 5) if reading.after("owed_after", amount.end, 2) else weight
+    return max(weight, OWED_WEIGHT) if reading.after("owed_after", amount.end, 2) else weight
 
 
 def _sum_between(reading: Reading, start: int, end: int) -> bool:

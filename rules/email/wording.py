@@ -20,6 +20,11 @@ def terms(reading: Reading, address: str) -> set[str]:
     return terms_of(reading.folded[: reading.small_print_start], address)
 
 
+def meets_small_print(reading: Reading) -> bool:
+    """Whether `terms` reads less than `terms_of` would of the whole text."""
+    return reading.small_print_start < min(_REACH, len(reading.text))
+
+
 def terms_of(folded: str, address: str) -> set[str]:
     """The opening's stems, each two in a row joined by _, and the words before the sender's @."""
     stems = [*map(stem, folded[:_REACH].split())]
