@@ -289,7 +289,7 @@ def _belongs_to_next(text: str, trail: re.Match[str], has_lead: bool) -> bool:
 
 def _value(number: re.Match[str], currency: str | None) -> Decimal:
     mark = _THREE_DECIMALS.get(currency or "", "")
-    if number["group"] and number["group"] in mark and number[0] == number["whole"] and len(number[0]) < 8:
-        return Decimal(number[0].replace(",", "."))
+    if number["group"] and number["group"] in mark and not number["fraction"] and len(number["whole"]) < 8:
+        return Decimal(number["whole"].replace(",", "."))
     whole = "".join(filter(str.isdigit, number["whole"]))
     return Decimal(f"{whole}.{number['fraction']}" if number["fraction"] else whole)

@@ -41,11 +41,15 @@ def sections_start(text: str, subject_end: int) -> int:
 
 
 def small_print(text: str, after: int, marks: Iterable[Span]) -> list[Span]:
-    """The later sections whose heading has one of the marks, such as "Terms"."""
+    """The later sections whose heading has one of the marks, such as "Terms".
+
+    A mark of one word must be all of the heading: "Payment terms" and "Fraud alert" head no small print.
+    """
     sections = []
-    for at, _ in islice(marks, _MOST_MARKS):
+    for at, end in islice(marks, _MOST_MARKS):
         start = text.rfind("\n", max(0, at - _LONGEST_HEADING), at)
-        if start >= after and (heading := _HEADING_LINE.match(text, start)):
+        heading = _HEADING_LINE.match(text, start) if start >= after else None
+        if heading and (" " in text[at:end] or " " not in heading[0].strip()):
             following = _HEADING.search(text, heading.end() + 1)
             sections.append((start, following.start() if following else len(text)))
     return sections

@@ -18,6 +18,7 @@ _END, _START_OF = itemgetter(1), attrgetter("start")
 _LONGEST_PHRASE = 80
 _DIGITS = re.compile("00*")  # a pattern that starts with a plain character is found many times faster
 _CUE_REACH, _SHORTEST_NOTICE = 26, 60  # characters
+_MOST_DEMANDS = 12
 _FOOTERS = ("boilerplate", "list_footer")
 _ADVISING = ("aside", "editorial", "list_footer")
 _CLAUSE_MARKS = (", ", "; ", ": ", " - ", "–", "—", "(", ")", "\n\n")
@@ -58,9 +59,8 @@ class Reading:
         self.opening_end = layout.opening_end(text, self.subject[1], footers)
         self.lead_end = layout.lead_end(text, self.subject[1])
         self.all_amounts = find_amounts(text, dollar=dollar() if "$" in text else None)
-        self._small_print = layout.small_print(
-            text, self.subject[1] + _SHORTEST_NOTICE, spans.get("small_print", ())
-        )
+        headed = layout.small_print(text, self.subject[1] + _SHORTEST_NOTICE, spans.get("small_print", ()))
+        self._small_print = [section for section in headed if not self._asks_for_payment(section)]
         self.small_print_start = self._small_print[0][0] if self._small_print else len(text)
         if self._small_print:
             self.opening_end = min(self.opening_end, self.small_print_start)
@@ -208,6 +208,14 @@ class Reading:
                 return everywhere[first : bisect_left(everywhere, end, key=_START_OF)]
             days.append(FoundDate(day.text, day.start + start, day.end + start, *day[3:]))
         return days
+
+    def _asks_for_payment(self, section: Span) -> bool:
+        """An invoice may make its one demand under "Terms"."""
+        places = (
+            start for name in ("pay", "due") for start, _ in self.within(name, *section)[:_MOST_DEMANDS]
+        )
+        sentences = [each for each in map(self.sentence, places) if not self.says(each, "condition", "modal")]
+        return any(self.says(each, "request", "obliged", "payment", "bill") for each in sentences)
 
     def _before_a_day(self, cues: list[Span]) -> list[Span]:
         return [cue for cue in cues if self.may_name_a_day(cue[0], cue[1] + _CUE_REACH)]

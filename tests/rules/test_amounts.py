@@ -34,6 +34,7 @@ quick = settings(max_examples=150, derandomize=True, deadline=None, database=Non
         "£1.5 million = 1500000 GBP",
         "KWD 1.250 = 1.250 KWD",
         "KWD 1,250 = 1250 KWD",
+        "KWD 1.250/- = 1.250 KWD",
         "KD 23.750 = 23.750 KWD",
         "187,400 DT = 187.400 TND",
         "Kshs. 93,500/= = 93500 KES",

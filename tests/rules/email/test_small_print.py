@@ -42,6 +42,21 @@ def test_a_section_about_the_readers_own_case_is_shown(section):
     assert judged(f"{RECEIPT}\n{section}", "Your receipt").visibility != "note"
 
 
+@pytest.mark.parametrize(
+    ("section", "amount"),
+    [
+        ("Payment terms\nPlease pay $340.00 within 5 days.", "340.00"),
+        ("Terms\nPlease pay $340.00 within 5 days.", "340.00"),
+        ("Terms\nPayment of $340.00 is due within 5 days.", "340.00"),
+        ("Fraud alert\nA suspicious payment of $340.00 was made. Please call us now.", "340.00"),
+        ("Tax returns\nThe return must be filed within 5 days.", "None"),
+    ],
+)
+def test_a_demand_under_a_heading_like_that_of_small_print_is_act(section, amount):
+    finding = judged(f"Dear Sam,\n\nThank you for choosing Brook for the kitchen last month.\n\n{section}")
+    assert (finding.visibility, str(finding.amount)) == ("act", amount)
+
+
 def test_small_print_gives_no_sum_and_no_alarm_to_a_short_notice():
     terms = "Stay safe from fraud\nIf you did not make this payment, call us.\n\nTerms\nA late fee is $12.00."
     finding = judged(f"Here is your bill for account 4471820. Please pay it by 24 March.\n\n{terms}")
